@@ -1,0 +1,3 @@
+func fuzz(_ bytes: [UInt8]) {
+    checkTable(bytes, options: ReadOptions())
+}

@@ -1,0 +1,74 @@
+/// One column of a table: its names, its kind, and how its cells are spelled.
+package struct Column: Codable, Hashable, Sendable {
+    package enum Kind: String, CaseIterable, Codable, Sendable {
+        case text, category, tags, number, date, flag
+
+        /// Whether the values are text rather than numbers.
+        package var isTextual: Bool { self == .text || self == .category || self == .tags }
+    }
+
+    /// Why a column that looks like numbers or dates is text, in words that name the flag to pass.
+    package struct Doubt: Codable, Hashable, Sendable {
+        package let message: String
+        /// The values have two readings, so a query on them has no right answer.
+        package let isAmbiguity: Bool
+    }
+
+    /// The place of this column's cells in a ``Row``.
+    let position: Int
+    /// The name as the file has it, made unique.
+    package let name: String
+    /// The name as a query spells it: `Price (EUR)` is `Price_EUR`.
+    package let field: String
+    package internal(set) var kind = Kind.text
+    package internal(set) var doubt: Doubt?
+    var decimalMark = DecimalMark.point
+    var dateOrder = DateOrder.dayFirst
+
+    /// Whether a name that the user typed means this column.
+    package func isNamed(_ typed: String) -> Bool {
+        typed == name || ColumnNamer.key(for: typed) == ColumnNamer.key(for: field)
+    }
+}
+
+extension [Column] {
+    /// The column that a typed name means. An exact name wins over one that differs in case or spacing.
+    package func named(_ typed: String) -> Column? {
+        first { $0.name == typed } ?? first { $0.isNamed(typed) }
+    }
+}
+
+/// Gives each column a name that no other has, and a field name that a query can spell.
+struct ColumnNamer {
+    private var names: Set<String> = []
+    private var keys: Set<String> = []
+    private var lastSuffixes: [String: Int] = [:]
+
+    mutating func column(at position: Int, named given: String) -> Column {
+        let fallback = "column_\(position + 1)"
+        let base = given.isEmpty ? fallback : given
+        var stem = Self.spellable(base)
+        if stem.isEmpty { stem = fallback }
+        let stemKey = Self.key(for: stem)
+        let isRepeat = names.contains(base)
+        var (name, field) = (base, stem)
+        while names.contains(name) || !keys.insert(Self.key(for: field)).inserted {
+            let suffix = lastSuffixes[stemKey, default: 1] + 1
+            lastSuffixes[stemKey] = suffix
+            field = "\(stem)_\(suffix)"
+            if isRepeat { name = "\(base)_\(suffix)" }
+        }
+        names.insert(name)
+        return Column(position: position, name: name, field: field)
+    }
+
+    /// Names with the same key are the same name in a query.
+    static func key(for name: String) -> String {
+        String(spellable(name).lowercased().map { $0 == "-" ? "_" : $0 })
+    }
+
+    private static func spellable(_ name: String) -> String {
+        let words = name.prefix(128).split { !($0.isLetter || $0.isNumber || "._-".contains($0)) }
+        return String(words.joined(separator: "_").drop { $0 == "-" })
+    }
+}

@@ -1,0 +1,133 @@
+import Foundation
+
+/// Finds the records of a delimited file and profiles its columns, on all cores.
+///
+/// A chunk is read on the guess that its first line starts a record. When the chunk before it turns out to
+/// end elsewhere, inside a quoted cell, it is read again from the right place.
+struct DelimitedReader: Sendable {
+    private struct Chunk: Sendable {
+        var range: Range<Int>
+        var starts: [UInt32] = []
+        var profiles: [ColumnProfile]
+        var longRows = Tally()
+        var doubtfulQuote: Int?
+        var fault: Fault?
+    }
+
+    private let bytes: Bytes
+    private let layout: DelimitedLayout
+    private let options: ReadOptions
+
+    init(_ bytes: Bytes, layout: DelimitedLayout, options: ReadOptions) {
+        self.bytes = bytes
+        self.layout = layout
+        self.options = options
+    }
+
+    func survey(_ progress: Table.Progress) throws(Fault) -> Table.Survey {
+        var namer = ColumnNamer()
+        var columns = layout.names.enumerated().map { namer.column(at: $0, named: $1) }
+        var whole = Chunk(
+            range: layout.dataStart..<layout.dataStart,
+            profiles: columns.map { ColumnProfile(for: $0, options: options) })
+        while whole.range.upperBound < bytes.count {
+            let blanks = whole.profiles.map(\.continuation)
+            for guess in ranges(from: whole.range.upperBound).parallelMap({ (read($0, into: blanks), $0) }) {
+                let (start, limit) = (whole.range.upperBound, guess.1.upperBound)
+                guard start < limit else { continue }
+                let chunk = guess.1.lowerBound == start ? guess.0 : read(start..<limit, into: blanks)
+                if let fault = chunk.fault { throw fault }
+                append(chunk, to: &whole)
+            }
+            progress(Double(whole.range.upperBound) / Double(bytes.count))
+        }
+
+        columns += (columns.count..<whole.profiles.count).map { namer.column(at: $0, named: "") }
+        let profiles = zip(columns, whole.profiles).filter { column, profile in
+            !profile.isEmpty
+                || (column.position < layout.names.count && !layout.names[column.position].isEmpty)
+        }
+        return Table.Survey(
+            format: layout.dialect.delimiter == .tab ? .tsv : .csv, syntax: .delimited(layout.dialect),
+            starts: whole.starts, profiles: profiles, warnings: layout.warnings + warnings(about: whole))
+    }
+
+    /// The next few chunks, each cut at a line end. Few at a time bounds the memory of their profiles.
+    private func ranges(from start: Int) -> [Range<Int>] {
+        var ranges: [Range<Int>] = []
+        var next = start
+        while next < bytes.count, ranges.count < 4 * ProcessInfo.processInfo.activeProcessorCount {
+            let end = bytes.nextLine(from: next + options.chunkSize)
+            ranges.append(next..<end)
+            next = end
+        }
+        return ranges
+    }
+
+    /// Reads the records that start in `range`. The last may end after it.
+    private func read(_ range: Range<Int>, into blanks: [ColumnProfile]) -> Chunk {
+        var chunk = Chunk(range: range, profiles: blanks)
+        var scanner = DelimitedScanner(bytes, dialect: layout.dialect, at: range.lowerBound)
+        let width = layout.names.count
+        while scanner.position < range.upperBound, chunk.fault == nil {
+            let start = scanner.position
+            var (position, extent) = (0, 0)
+            while position < Limits.columns {
+                let cell = scanner.nextCell()
+                let text = cell.source.trimmed
+                if !text.isEmpty {
+                    while chunk.profiles.count <= position { chunk.profiles.append(ColumnProfile()) }
+                    chunk.profiles[position].add(text, at: start)
+                    extent = position + 1
+                }
+                if cell.endsRecord { break }
+                position += 1
+            }
+            if extent > 0 { chunk.starts.append(UInt32(start)) }
+            if extent > width { chunk.longRows.add(bytes.part(to: 0), at: start) }
+            if position == Limits.columns { chunk.fault = .tooManyColumns(at: start) }
+            if scanner.position - start > Limits.recordBytes { chunk.fault = .recordTooLarge(at: start) }
+            if scanner.unclosedQuote != nil { chunk.fault = scanner.fault ?? chunk.fault }
+        }
+        chunk.range = range.lowerBound..<scanner.position
+        chunk.doubtfulQuote = scanner.doubtfulQuote
+        return chunk
+    }
+
+    private func append(_ chunk: Chunk, to whole: inout Chunk) {
+        whole.range = whole.range.lowerBound..<chunk.range.upperBound
+        whole.starts += chunk.starts
+        whole.longRows.merge(chunk.longRows)
+        whole.doubtfulQuote = whole.doubtfulQuote ?? chunk.doubtfulQuote
+        for (position, profile) in chunk.profiles.enumerated() {
+            if position < whole.profiles.count {
+                whole.profiles[position].merge(profile)
+            } else {
+                whole.profiles.append(profile)
+            }
+        }
+    }
+
+    private func warnings(about whole: Chunk) -> [String] {
+        var warnings: [String] = []
+        if let first = whole.longRows.first, options.hasHeader {
+            let others = whole.longRows.count > 1 ? ", as do \(whole.longRows.count - 1) later rows" : ""
+            warnings.append(
+                "line \(bytes.line(at: first.offset)) has more cells than the header\(others); "
+                    + "they are kept from column_\(layout.names.count + 1) on")
+        }
+        if let offset = whole.doubtfulQuote, layout.dialect.delimiter != .tab {
+            warnings.append(
+                "line \(bytes.line(at: offset)) has a quote that closes no cell; it is kept as text")
+        }
+        if whole.starts.count > 1, let last = whole.starts.last.map(Int.init) {
+            var scanner = DelimitedScanner(bytes, dialect: layout.dialect, at: last)
+            let label = scanner.nextCell().source.trimmed
+            if label.spells("total") || label.spells("totals") || label.spells("grand total") {
+                warnings.append(
+                    "line \(bytes.line(at: last)) looks like a row of totals; it is searched like any other")
+            }
+        }
+        return warnings
+    }
+}

@@ -1,0 +1,48 @@
+import Testing
+
+@testable import TokqTable
+
+struct OutputTests {
+    @Test func valuesComeOutAsTheyWentIn() throws {
+        let csv = try Table("code,price,note\n007,1.10,\n008,,x\n")
+        #expect(
+            csv.written(as: .jsonl)
+                == #"{"code":"007","price":1.10,"note":""}\#n{"code":"008","price":null,"note":"x"}\#n"#)
+        let json = try Table(#"[ {"z": 9007199254740993, "a": {"b": [1.10, "x y"]}} ]"#)
+        #expect(json.written(as: .json) == #"[\#n{"z":9007199254740993,"a":{"b":[1.10,"x y"]}}\#n]\#n"#)
+        #expect(json.written(as: .csv) == "z,a.b\n9007199254740993,1.10|x y\n")
+    }
+
+    @Test func thousandsPointsDoNotBecomeAFractionInJSON() throws {
+        #expect(try Table("a;b\n1.200;2,5\n").written(as: .jsonl) == #"{"a":"1.200","b":"2,5"}\#n"#)
+    }
+
+    @Test(
+        arguments: RowWriter.Format.allCases,
+        ["a\u{1B}[2J,b\nx,\u{9B}\u{7}\u{202E}\n", "{\"a\":\"\u{9B}\\u001b\"}"])
+    func controlCharactersNeverReachATerminal(format: RowWriter.Format, text: String) throws {
+        let written = try Table(text).written(as: format) { $0.terminalWidth = 80 }
+        #expect(!written.unicodeScalars.contains { "\u{1B}\u{9B}\u{7}\u{202E}".unicodeScalars.contains($0) })
+    }
+
+    @Test func formulasAreNeutralisedButNumbersAreNot() throws {
+        let table = try Table("=a,n\n=1+1,-5\n@x,-6\n -y,\n")
+        #expect(table.written(as: .csv) { $0.escapesFormulas = true } == "'=a,n\n'=1+1,-5\n'@x,-6\n' -y,\n")
+    }
+
+    @Test func aTableAlignsWideTextAndCutsOnlyText() throws {
+        let table = try Table("name,n\n会議,5\nan unusually long name,12345\n")
+        #expect(
+            table.written(as: .table) { $0.terminalWidth = 18 } == """
+                name             n
+                会議             5
+                an unusual…  12345
+
+                """)
+    }
+
+    @Test(arguments: [("abc", 3), ("会議", 4), ("e\u{301}", 1), ("ｽｰ", 2), ("👩‍🎨", 2), ("🇳🇴", 2), ("\r\n", 2)])
+    func widthIsCountedInTerminalCells(text: String, width: Int) {
+        #expect(text.displayWidth == width)
+    }
+}
