@@ -1,0 +1,228 @@
+extension Edit {
+    private static let separators: Set<Unicode.Scalar> = [",", "，", "、"]
+
+    /// Types at the caret, and makes the tokens that the triggers call for.
+    mutating func type(_ text: String) {
+        let start = state
+        replay(text)
+        if rules.triggers.contains(.uniquePrefix), !text.isEmpty { tokenizeUniquePrefix(typed: text) }
+        if state.tokens != start.tokens {
+            var typed = start
+            typed.replaceText(start.selectedText, with: text)
+            beforeToken = typed
+        }
+    }
+
+    /// Enters text as if it were typed key by key, and finishes its last term.
+    mutating func enter(pasted text: String) {
+        let isList = rules.triggers.contains(.separator)
+        let lines = text.split(whereSeparator: \.isNewline).joined(separator: isList ? " ," : " ")
+        let hadSeparator = replay(lines)
+        guard !(hadSeparator && tokenizeWords(gap: 0)) else { return }
+        if !tokenizeTerm(gap: 0) { tokenizeKnownWord(gap: 0) }
+    }
+
+    /// What Return does before it submits.
+    mutating func finishTerm() {
+        if !(rules.triggers.contains(.term) && tokenizeTerm(gap: 0)) { tokenizeKnownWord(gap: 0) }
+        if state.text.isEmpty { state.contents.run = .init() }
+    }
+
+    func reading(caret: Int) -> Reading? {
+        try? Reading(state.contents, caret: caret, catalog: maker.catalog, environment: maker.environment)
+    }
+
+    /// Returns whether a separator did its work.
+    @discardableResult
+    private mutating func replay(_ text: String) -> Bool {
+        var pending = String.UnicodeScalarView()
+        var hadSeparator = false
+        // Each trigger reads the whole text, so text that would be refused anyway goes in at once.
+        let isRefused = text.utf8.count > 64 && (try? maker.catalog.lex(text, in: maker.environment)) == nil
+        var tries = isRefused ? 0 : 4 * Parser.maximumTerms
+        for scalar in text.unicodeScalars {
+            let scalar = scalar.properties.generalCategory == .control ? " " : scalar
+            pending.append(scalar)
+            let isSeparator = rules.triggers.contains(.separator) && Self.separators.contains(scalar)
+            guard scalar.isSpace || isSeparator, tries > 0 else { continue }
+            tries -= 1
+            state.replaceText(state.selectedText, with: String(pending))
+            pending.removeAll()
+            if isSeparator {
+                hadSeparator = tokenizeWords(gap: 1) || hadSeparator
+            } else if state.text.unicodeScalars.allSatisfy(\.isSpace), !state.tokens.isEmpty {
+                // The space after a comma, or after a token that made itself, starts nothing.
+                state.setText("")
+            } else if !(rules.triggers.contains(.term) && tokenizeTerm(gap: 1)) {
+                tokenizeKnownWord(gap: 1)
+            }
+        }
+        state.replaceText(state.selectedText, with: String(pending))
+        return hadSeparator
+    }
+
+    // MARK: The triggers
+    //
+    // Each looks only at what ends `gap` units before the caret. So text that Undo brought back stays text.
+
+    /// A term or a bracketed group. After `OR` or `AND`, all that was typed so far.
+    @discardableResult
+    mutating func tokenizeTerm(gap: Int) -> Bool {
+        guard rules.triggers.contains(.term) || rules.triggers.contains(.suggestion),
+            let (reading, last) = finished(gap: gap)
+        else { return false }
+        let lexemes = reading.lexemes
+        guard lexemes[last].term != nil || lexemes[last].kind == .close else { return false }
+        let first = lexemes[last].kind == .close ? lexemes[..<last].lastIndex { $0.depth == 0 } ?? last : last
+        let operand = reading.hasOperator ? lexemes.indices : reading.withNegation(first..<last + 1)
+        let term = Parser.parse(Array(lexemes[operand]))
+        let isPlainText = lexemes[operand].allSatisfy { $0.lead == .nothing && $0.kind != .open }
+        guard operand.upperBound == last + 1, term != .everything,
+            !isPlainText || operand.lowerBound < reading.firstTextLexeme,
+            rules.triggers.contains(.marker) || lexemes[last].lead != .marker,
+            // A value that does not fit stays text, where its warning shows and it can be mended.
+            Checker(catalog: maker.catalog, environment: maker.environment).problems(term).isEmpty
+        else { return false }
+
+        guard reading.hasOperator else { return convert(reading.offsets(of: operand), gap: gap, into: term) }
+        let standing = Array(state.tokens.prefix(reading.standing.count))
+        let token = maker.token(term)
+        // Bracketing the token must not take it past the limit on nesting.
+        guard (try? maker.catalog.lex("-(\(token.query))", in: maker.environment)) != nil else {
+            return false
+        }
+        state.setText("")
+        state.setTokens(standing + [token])
+        state.contents.run = .init(
+            count: state.tokens.count - standing.count, isOpen: state.tokens.count > standing.count)
+        return true
+    }
+
+    private mutating func tokenizeKnownWord(gap: Int) {
+        guard rules.triggers.contains(.knownWord), let (reading, last) = finished(gap: gap),
+            !reading.hasOperator
+        else { return }
+        let words = reading.words(endingAt: last, limit: rules.knownWords.longest)
+        // "ice" became a token before anyone knew that "cream" would follow.
+        if words.lowerBound == reading.firstTextLexeme, !words.isEmpty, state.contents.run.count > 0,
+            case .text(let start) = state.tokens.last?.term,
+            let phrase = rules.knownWords[start + " " + reading.text(of: words)]
+        {
+            let run = state.contents.run
+            state.setTokens(state.tokens.dropLast())
+            state.contents.run.count = run.count - 1
+            convert(reading.offsets(of: words), gap: gap, into: .text(phrase))
+            return
+        }
+        for start in words {
+            guard let phrase = rules.knownWords[reading.text(of: start..<last + 1)] else { continue }
+            convert(reading, start..<last + 1, gap: gap, into: .text(phrase))
+            return
+        }
+    }
+
+    /// The words before a separator. Returns false if the separator is to stay as text.
+    private mutating func tokenizeWords(gap: Int) -> Bool {
+        guard let caret = state.caret else { return false }
+        let end = caret - gap
+        var contents = state.contents
+        contents.text = state.text[offsets: 0..<end]
+        guard
+            let reading = try? Reading(
+                contents, caret: end, catalog: maker.catalog, environment: maker.environment)
+        else { return false }
+        guard let last = reading.textLexemes.last else {
+            state.removeWords(0..<caret)
+            return true
+        }
+        let lexeme = reading.lexemes[last]
+        guard lexeme.lead == .nothing, lexeme.term != nil, !lexeme.isUnclosed, lexeme.depth == 0,
+            !reading.hasOperator
+        else { return false }
+        var words = lexeme.isQuoted ? last..<last + 1 : reading.words(endingAt: last, limit: .max)
+        // A separator that is still in the text is one that Undo brought back.
+        let kept = words.last {
+            !lexeme.isQuoted
+                && reading.lexemes[$0].lastValue.unicodeScalars.contains(where: Self.separators.contains)
+        }
+        if let kept { words = kept + 1..<words.upperBound }
+        guard !words.isEmpty else { return false }
+        let text = reading.text(of: words)
+        return convert(
+            reading, words, gap: caret - lexeme.range.upperBound, into: .text(rules.knownWords[text] ?? text))
+    }
+
+    private mutating func tokenizeUniquePrefix(typed: String) {
+        guard let (reading, last) = finished(gap: 0), reading.lexemes[last].isBareWord, !reading.hasOperator
+        else { return }
+        let word = reading.lexemes[last].lastValue
+        // If the word was unique before this key, the user has undone its token.
+        guard let term = onlyDeclaredTerm(startingWith: word),
+            onlyDeclaredTerm(startingWith: String(word.unicodeScalars.dropLast(typed.unicodeScalars.count)))
+                == nil
+        else { return }
+        convert(reading, last..<last + 1, gap: 0, into: term)
+    }
+
+    private func onlyDeclaredTerm(startingWith word: String) -> Term? {
+        guard word.count >= 2, let pattern = TextPattern(word, .start) else { return nil }
+        let catalog = maker.catalog
+        let presets = catalog.presets.indices.filter { index in
+            [catalog.presets[index].label, catalog.presets[index].name].contains {
+                pattern.bestPlace(in: Folder.fold($0)) != nil
+            }
+        }
+        let values = catalog.fields.flatMap { field in
+            field.choices.filter { $0.bestPlace(of: pattern) != nil }.map {
+                Term.field(field.printedName, [.plain($0.value)])
+            }
+        }
+        let terms = presets.map(catalog.term(forPreset:)) + values
+        return terms.count == 1 && !state.tokens.contains { $0.meaning == maker.meaning(terms[0]) }
+            ? terms[0] : nil
+    }
+
+    // MARK: Shared steps
+
+    /// The lexeme that ends `gap` units before the caret, outside all quotes and brackets.
+    private func finished(gap: Int) -> (Reading, Int)? {
+        guard let caret = state.caret, let reading = reading(caret: caret - gap), let last = reading.draft,
+            case let lexeme = reading.lexemes[last], lexeme.range.upperBound == caret - gap,
+            lexeme.depth == 0,
+            !lexeme.isUnclosed
+        else { return nil }
+        return (reading, last)
+    }
+
+    /// Turns words, with any negation before them, into a token.
+    @discardableResult
+    private mutating func convert(_ reading: Reading, _ words: Range<Int>, gap: Int, into term: Term) -> Bool
+    {
+        let span = reading.withNegation(words)
+        return convert(
+            reading.offsets(of: span), gap: gap, into: reading.isNegated(span) ? term.negated : term)
+    }
+
+    @discardableResult
+    private mutating func convert(_ offsets: Range<Int>, gap: Int, into term: Term) -> Bool {
+        let (run, count) = (state.contents.run.count, state.tokens.count)
+        state.removeWords(offsets.lowerBound..<offsets.upperBound + gap)
+        state.insert(maker.token(term))
+        state.contents.run = .init(count: run + state.tokens.count - count)
+        return true
+    }
+}
+
+/// The words and phrases that become tokens when a space follows them.
+struct KnownWords: Sendable {
+    private let spellings: [String: String]
+    /// The number of words in the longest phrase.
+    let longest: Int
+
+    init(_ phrases: [String]) {
+        spellings = Dictionary(phrases.map { ($0.folded, $0) }.filter { !$0.0.isEmpty }) { first, _ in first }
+        longest = spellings.keys.map { $0.split(separator: " ").count }.max() ?? 0
+    }
+
+    subscript(typed: String) -> String? { spellings.isEmpty ? nil : spellings[typed.folded] }
+}

@@ -1,0 +1,97 @@
+/// The search field as one value, with one pure update.
+struct Editor: Sendable {
+    struct Rules: Sendable {
+        var maker: TokenMaker
+        var triggers = SearchTriggers.standard
+        var knownWords = KnownWords([])
+        var allowsDeletingTokens = true
+        var allowsCopyingTokens = true
+    }
+
+    var rules: Rules
+    private(set) var state: FieldState
+    /// The text that an input method is composing.
+    private(set) var marked: Range<Int>?
+    private var past: [FieldState] = []
+    private var future: [FieldState] = []
+
+    init(rules: Rules, state: FieldState = FieldState()) { (self.rules, self.state) = (rules, state) }
+
+    var canUndo: Bool { !past.isEmpty }
+    var canRedo: Bool { !future.isEmpty }
+
+    mutating func update(_ action: SearchAction) {
+        let (before, wasMarked) = (state, marked)
+        var edit = Edit(state: state, rules: rules)
+        switch action {
+        case .undid: return travel(from: \.past, to: \.future)
+        case .redid: return travel(from: \.future, to: \.past)
+        case .pressedReturn where marked != nil:
+            marked = nil
+            return
+        case .changed(let text, let tokens, let caret, let composing, let isTyping):
+            if let tokens { edit.acceptTokens(tokens) }
+            if let text {
+                marked = composing.flatMap { range in
+                    let valid = text.validOffset(range.lowerBound)..<text.validOffset(range.upperBound)
+                    return valid.isEmpty ? nil : valid
+                }
+                edit.acceptText(
+                    text, caret: caret, committing: wasMarked, isTyping: isTyping && marked == nil)
+            }
+        default:
+            edit.apply(action)
+            if action.endsComposition { marked = nil }
+        }
+        state = edit.state
+
+        // A whole composition is one step.
+        let isComposing = wasMarked != nil && action.isSystemTextChange && canUndo
+        guard !state.hasSameContents(as: before) || edit.beforeToken != nil else { return }
+        if !isComposing { past.append(before) }
+        if let typed = edit.beforeToken { past.append(typed) }
+        future = []
+    }
+
+    /// Removes all but the pinned tokens, as one undo step.
+    mutating func reset() { update(.enteredQuery("")) }
+
+    /// Marks the tokens with these meanings as invalid, and the others as valid. It is no edit to undo.
+    mutating func markInvalid(_ meanings: Set<String>, among checked: Set<String>) {
+        for index in state.tokens.indices where checked.contains(state.tokens[index].meaning) {
+            state.contents.tokens[index].isValid = !meanings.contains(state.tokens[index].meaning)
+        }
+    }
+
+    private mutating func travel(
+        from source: WritableKeyPath<Editor, [FieldState]>,
+        to destination: WritableKeyPath<Editor, [FieldState]>
+    ) {
+        guard let restored = self[keyPath: source].popLast() else { return }
+        self[keyPath: destination].append(state)
+        (state, marked) = (restored, nil)
+    }
+}
+
+extension FieldState {
+    fileprivate func hasSameContents(as other: FieldState) -> Bool {
+        tokens == other.tokens && text.utf8.elementsEqual(other.text.utf8)
+    }
+}
+
+extension SearchAction {
+    /// Changes to tokens alone leave an input method to its work.
+    fileprivate var endsComposition: Bool {
+        switch self {
+        case .selected, .toggledToken, .negatedToken, .insertedToken, .removedToken, .replacedToken,
+            .movedToken,
+            .pinnedToken:
+            false
+        default: true
+        }
+    }
+
+    fileprivate var isSystemTextChange: Bool {
+        if case .changed(_?, _, _, _, _) = self { true } else { false }
+    }
+}

@@ -1,0 +1,127 @@
+/// The codes of a category or tags field in one segment.
+struct CodedColumn: Sendable {
+    /// Codes take two bytes each until one needs more; then `high` holds the other two.
+    private var low: [UInt16] = []
+    private var high: [UInt16] = []
+    /// Where each row's codes start. Nil for a category, where a row has one code, which may be 0.
+    private var offsets: [UInt32]?
+    private var postings: Postings?
+    /// The rows that were written since the postings were built.
+    private var stale = RowSet()
+
+    init(holdsSeveral: Bool) { offsets = holdsSeveral ? [0] : nil }
+
+    var rowCount: Int { offsets.map { $0.count - 1 } ?? low.count }
+
+    var byteCount: Int {
+        (low.capacity + high.capacity) * 2 + (offsets?.capacity ?? 0) * 4 + (postings?.byteCount ?? 0)
+            + stale.byteCount
+    }
+
+    // MARK: Writing
+
+    /// Writes a row's codes, which are distinct and not 0. Rows before it that are missing get none.
+    mutating func set(_ codes: some Collection<UInt32>, at row: Int) {
+        pad(to: row + 1)
+        let old = entries(of: row)
+        if high.isEmpty, codes.contains(where: { $0 > 0xFFFF }) {
+            high = Array(repeating: 0, count: low.count)
+        }
+        let codes = offsets == nil ? [codes.first ?? 0] : Array(codes)
+        guard !old.lazy.map(code).elementsEqual(codes) else { return }
+        if !high.isEmpty || codes.contains(where: { $0 > 0xFFFF }) {
+            high.replaceSubrange(old, with: codes.map { UInt16($0 >> 16) })
+        }
+        low.replaceSubrange(old, with: codes.map { UInt16(truncatingIfNeeded: $0) })
+        offsets?.shift(from: row + 1, by: codes.count - old.count)
+        if postings != nil { stale.insert(row) }
+    }
+
+    /// Builds a column of `rowCount` rows from codes in the order of their rows.
+    init(holdsSeveral: Bool, rowCount: Int, codes: [UInt32], rows: [UInt16]) {
+        var entries = [UInt32](repeating: 0, count: holdsSeveral ? 0 : rowCount)
+        if holdsSeveral {
+            var offsets = [UInt32](repeating: 0, count: rowCount + 1)
+            var lastRows = [Int32](repeating: -1, count: Int(codes.max() ?? 0) + 1)
+            for (code, row) in zip(codes, rows) where code != 0 && lastRows[Int(code)] != row {
+                lastRows[Int(code)] = Int32(row)
+                entries.append(code)
+                offsets[Int(row) + 1] += 1
+            }
+            for row in 0..<rowCount { offsets[row + 1] += offsets[row] }
+            self.offsets = offsets
+        } else {
+            for (code, row) in zip(codes, rows) { entries[Int(row)] = code }
+        }
+        low = entries.map { UInt16(truncatingIfNeeded: $0) }
+        if entries.contains(where: { $0 > 0xFFFF }) { high = entries.map { UInt16($0 >> 16) } }
+    }
+
+    private mutating func pad(to rowCount: Int) {
+        let missing = rowCount - self.rowCount
+        guard missing > 0 else { return }
+        if offsets != nil {
+            return offsets?.append(contentsOf: repeatElement(UInt32(low.count), count: missing)) ?? ()
+        }
+        if !high.isEmpty { high += repeatElement(0, count: missing) }
+        low += repeatElement(0, count: missing)
+    }
+
+    /// Builds the postings if they are missing or have fallen behind.
+    mutating func refresh(_ tuning: Tuning) {
+        guard tuning.wantsPostings(rows: rowCount, stale: postings == nil ? nil : stale.count) else { return }
+        postings = Postings(rowCount: rowCount) { collector in
+            for row in 0..<rowCount { visitCodes(of: row) { collector.add($0, row: row) } }
+        }
+        stale = RowSet()
+    }
+
+    // MARK: Reading
+
+    @inline(__always)
+    private func entries(of row: Int) -> Range<Int> {
+        offsets.map { Int($0[row])..<Int($0[row + 1]) } ?? row..<row + 1
+    }
+
+    @inline(__always)
+    private func code(at entry: Int) -> UInt32 {
+        UInt32(low[entry]) | (high.isEmpty ? 0 : UInt32(high[entry]) << 16)
+    }
+
+    @inline(__always)
+    func visitCodes(of row: Int, _ body: (UInt32) -> Void) {
+        for entry in entries(of: row) where code(at: entry) != 0 { body(code(at: entry)) }
+    }
+
+    func rows(withAnyOf wanted: CodeSet, among rows: RowSet) -> RowSet {
+        guard let postings, wanted.codes.count * 8 < rows.count else { return check(rows, against: wanted) }
+        let sets = wanted.codes.flatMap { postings.sets(withKeys: $0...$0) }
+        let cost = sets.reduce(0) { $0 + postings.cost(of: $1..<$1 + 1) }
+        guard cost < rows.count * 2 else { return check(rows, against: wanted) }
+        let found = postings.rows(inAnyOf: sets)
+        let matches = rows.count == rowCount ? found : found.intersection(rows)
+        guard !stale.isEmpty else { return matches }
+        return matches.subtracting(stale).union(check(stale.intersection(rows), against: wanted))
+    }
+
+    func rowsWithValue(among rows: RowSet) -> RowSet {
+        rows.filter { row in entries(of: row).contains { code(at: $0) != 0 } }
+    }
+
+    /// Adds `step` to the count of each code of each row. Code 0 is counted too, and means nothing.
+    func tally(_ rows: RowSet, by step: Int32, into counts: inout [Int32]) {
+        counts.withUnsafeMutableBufferPointer { counts in
+            guard offsets == nil, high.isEmpty else {
+                return rows.visit { visitCodes(of: $0) { counts[Int($0)] &+= step } }
+            }
+            low.withUnsafeBufferPointer { low in rows.visit { counts[Int(low[$0])] &+= step } }
+        }
+    }
+
+    private func check(_ rows: RowSet, against wanted: CodeSet) -> RowSet {
+        guard offsets == nil, high.isEmpty else {
+            return rows.filter { row in entries(of: row).contains { wanted.contains(code(at: $0)) } }
+        }
+        return low.withUnsafeBufferPointer { low in rows.filter { wanted.contains(UInt32(low[$0])) } }
+    }
+}

@@ -1,0 +1,186 @@
+/// Some of the rows of one segment: a sorted list when they are few, else a bitset.
+struct RowSet: Sendable {
+    /// The most rows that a segment holds, so that a row fits in sixteen bits.
+    static let capacity = 1 << 16
+
+    /// Exactly one of `list` and `words` is in use; `words` is when it is not empty.
+    private(set) var list: [UInt16] = []
+    private(set) var words: [UInt64] = []
+    private(set) var count = 0
+
+    init() {}
+
+    init(sorted rows: [UInt16]) { (list, count) = (rows, rows.count) }
+
+    init(words: [UInt64], count: Int? = nil) {
+        self.count = count ?? words.reduce(0) { $0 &+ $1.nonzeroBitCount }
+        if self.count > 0 { self.words = words }
+    }
+
+    init(allBelow size: Int) {
+        var words = [UInt64](repeating: .max, count: size >> 6)
+        if size & 63 != 0 { words.append(1 << UInt64(size & 63) - 1) }
+        self.init(words: words, count: size)
+    }
+
+    var isEmpty: Bool { count == 0 }
+    var isBitset: Bool { !words.isEmpty }
+    var byteCount: Int { list.capacity * 2 + words.capacity * 8 }
+
+    @inline(__always)
+    func contains(_ row: Int) -> Bool {
+        guard isBitset else { return list.position(of: UInt16(truncatingIfNeeded: row)) != nil }
+        return row &>> 6 < words.count && words[row &>> 6] &>> UInt64(truncatingIfNeeded: row) & 1 != 0
+    }
+
+    /// Visits rows in order for as long as `body` returns true.
+    @inline(__always)
+    func visitWhile(_ body: (Int) -> Bool) {
+        for row in list where !body(Int(row)) { return }
+        for index in words.indices {
+            var word = words[index]
+            while word != 0 {
+                guard body(index &<< 6 &+ word.trailingZeroBitCount) else { return }
+                word &= word &- 1
+            }
+        }
+    }
+
+    @inline(__always)
+    func visit(_ body: (Int) -> Void) {
+        visitWhile({
+            body($0)
+            return true
+        })
+    }
+
+    @inline(__always)
+    func filter(_ isIncluded: (Int) -> Bool) -> RowSet {
+        guard count > 0 else { return self }
+        let rows = [UInt16](unsafeUninitializedCapacity: count) { rows, kept in
+            var next = 0
+            visit { row in
+                // Writing every row and stepping only past those kept leaves no branch to mispredict.
+                rows[next] = UInt16(truncatingIfNeeded: row)
+                next &+= isIncluded(row) ? 1 : 0
+            }
+            kept = next
+        }
+        let kept = RowSet(sorted: rows)
+        return kept.count < Self.capacity / 16 ? kept : RowSet(words: kept.bits, count: kept.count)
+    }
+
+    func intersection(_ other: RowSet) -> RowSet {
+        if isEmpty || other.isEmpty { return RowSet() }
+        switch (isBitset, other.isBitset) {
+        case (true, true):
+            return RowSet(words: Self.combine(words, other.words, min(words.count, other.words.count), &))
+        case (true, false): return other.intersection(self)
+        case (false, true): return filter(other.contains)
+        case (false, false): return count > other.count ? other.intersection(self) : filter(in: other, true)
+        }
+    }
+
+    func subtracting(_ other: RowSet) -> RowSet {
+        if isEmpty || other.isEmpty { return self }
+        switch (isBitset, other.isBitset) {
+        case (true, true): return RowSet(words: Self.combine(words, other.words, words.count) { $0 & ~$1 })
+        case (true, false):
+            var rest = self
+            other.visit { rest.remove($0) }
+            return rest
+        case (false, true): return filter { !other.contains($0) }
+        case (false, false): return filter(in: other, false)
+        }
+    }
+
+    func union(_ other: RowSet) -> RowSet {
+        if isEmpty || other.isEmpty { return isEmpty ? other : self }
+        switch (isBitset, other.isBitset) {
+        case (true, true):
+            if words.count < other.words.count { return other.union(self) }
+            return RowSet(words: Self.combine(words, other.words, words.count, |))
+        case (false, true): return other.union(self)
+        case (false, false) where count + other.count <= 64:
+            return RowSet(sorted: (list + other.filter(in: self, false).list).sorted())
+        default:
+            var all = RowSet(words: bits, count: count)
+            other.visit { all.insert($0) }
+            return all
+        }
+    }
+
+    @inline(__always)
+    mutating func insert(_ row: Int) {
+        guard !contains(row) else { return }
+        count += 1
+        guard isBitset else { return list.insert(UInt16(row), at: list.firstPosition(atLeast: UInt16(row))) }
+        if words.count <= row >> 6 { words += repeatElement(0, count: row >> 6 + 1 - words.count) }
+        words[row >> 6] |= 1 &<< UInt64(truncatingIfNeeded: row)
+    }
+
+    @inline(__always)
+    mutating func remove(_ row: Int) {
+        guard contains(row) else { return }
+        count -= 1
+        if isBitset {
+            words[row >> 6] &= ~(1 &<< UInt64(truncatingIfNeeded: row))
+        } else {
+            list.remove(at: list.firstPosition(atLeast: UInt16(row)))
+        }
+    }
+
+    private var bits: [UInt64] {
+        guard let last = list.last else { return words }
+        var bits = [UInt64](repeating: 0, count: Int(last >> 6) + 1)
+        for row in list { bits[Int(row >> 6)] |= 1 &<< UInt64(row) }
+        return bits
+    }
+
+    /// Walks two lists in step.
+    private func filter(in other: RowSet, _ isWanted: Bool) -> RowSet {
+        var position = 0
+        return filter { row in
+            while position < other.list.count, other.list[position] < row { position &+= 1 }
+            return (position < other.list.count && other.list[position] == row) == isWanted
+        }
+    }
+
+    /// The first `count` words of `left`, each combined with its like in `right` where that has one.
+    @inline(__always)
+    private static func combine(
+        _ left: [UInt64], _ right: [UInt64], _ count: Int, _ operation: (UInt64, UInt64) -> UInt64
+    ) -> [UInt64] {
+        var result = Array(left[..<count])
+        result.withUnsafeMutableBufferPointer { result in
+            right.withUnsafeBufferPointer { right in
+                for index in 0..<min(count, right.count) {
+                    result[index] = operation(result[index], right[index])
+                }
+            }
+        }
+        return result
+    }
+}
+
+extension Array where Element: FixedWidthInteger {
+    /// Binary search in a sorted array, with no branch to mispredict.
+    @inline(__always)
+    func firstPosition(atLeast value: Element) -> Int {
+        withUnsafeBufferPointer { sorted in
+            var (base, length) = (0, sorted.count)
+            while length > 1 {
+                let half = length &>> 1
+                base &+= sorted[base &+ half &- 1] < value ? half : 0
+                length &-= half
+            }
+            return length == 1 && sorted[base] < value ? base &+ 1 : base
+        }
+    }
+
+    @inline(__always)
+    func position(of value: Element) -> Int? {
+        let position = firstPosition(atLeast: value)
+        return position < count && self[position] == value ? position : nil
+    }
+}

@@ -1,0 +1,106 @@
+/// Searches records in memory.
+///
+/// The index is a value: a copy is cheap, keeps its records, and can be searched on any thread.
+public struct SearchIndex<Record: Sendable>: SearchBackend {
+    enum Source {
+        /// One array for each segment, so that editing a copy of the index copies only one.
+        case stored([[Record]])
+        case computed(@Sendable (Int) -> Record)
+    }
+
+    /// The description of the records.
+    public let schema: SearchSchema<Record>
+    var source: Source
+    var store: ColumnStore
+    /// A `RowsByID`, made by the first edit.
+    var rowsByID: (any Sendable)?
+
+    /// Indexes records, which keep their order. Many records are indexed on all cores.
+    ///
+    /// - Complexity: O(*n*) in the size of the records' text.
+    public init(_ records: some Sequence<Record>, schema: SearchSchema<Record>) {
+        self.init(Array(records), schema: schema, tuning: Tuning())
+    }
+
+    package init(_ records: [Record], schema: SearchSchema<Record>, tuning: Tuning) {
+        self.schema = schema
+        let size = tuning.segmentSize
+        let starts = stride(from: 0, to: records.count, by: size)
+        source = .stored(
+            records.count <= size ? [records] : starts.map { Array(records[$0...].prefix(size)) })
+        store = ColumnStore(
+            fields: schema.catalog.fields, rowCount: records.count, tuning: tuning, allowsSparseColumns: false
+        ) { rows, builder in
+            for (row, record) in records[rows].enumerated() { schema.add(record, at: row, to: &builder) }
+        }
+    }
+
+    /// Indexes records that exist only as bytes until a page needs them.
+    ///
+    /// `fill` is called for each run of rows, on several threads at once. A field that it leaves out has no
+    /// values and costs nothing.
+    package init(
+        count: Int, schema: SearchSchema<Record>, tuning: Tuning = Tuning(),
+        record: @escaping @Sendable (Int) -> Record,
+        fill: @Sendable (Range<Int>, inout SegmentBuilder) -> Void
+    ) {
+        self.schema = schema
+        source = .computed(record)
+        store = ColumnStore(
+            fields: schema.catalog.fields, rowCount: count, tuning: tuning, allowsSparseColumns: true,
+            fill: fill)
+    }
+
+    /// The number of records.
+    public var count: Int { store.liveCount }
+
+    /// The memory that the columns take, without the records.
+    package var byteCount: Int { store.byteCount }
+
+    /// Searches at once, on the calling thread. A fault in the schema or the options is among the warnings.
+    public func search(_ query: String, options: SearchOptions = SearchOptions()) -> SearchResults<Record> {
+        do {
+            var plan = try SearchPlan(Inquiry(text: query, options: options), schema: schema)
+            while let request = plan.request { plan.receive(respond(to: request)) }
+            return plan.results
+        } catch {
+            return SearchResults(schema: schema, warnings: [SearchWarning(message: "\(error)", range: 0..<0)])
+        }
+    }
+
+    /// Answers a request from the columns.
+    public func answer(_ request: SearchRequest) async throws -> SearchResponse<Record> {
+        try Task.checkCancellation()
+        return respond(to: request)
+    }
+
+    package func respond(to request: SearchRequest) -> SearchResponse<Record> {
+        let evaluator = Evaluator(store) { preset, row in
+            schema.presets[preset].test?(record(at: row)) ?? false
+        }
+        let (rows, figures) = evaluator.answer(request)
+        var response = SearchResponse<Record>()
+        (response.records, response.figures) = (rows.map(record(at:)), figures)
+        return response
+    }
+
+    func record(at row: Int) -> Record {
+        switch source {
+        case .stored(let segments): segments[row / store.tuning.segmentSize][row % store.tuning.segmentSize]
+        case .computed(let record): record(row)
+        }
+    }
+}
+
+extension SearchSchema {
+    fileprivate func add(_ record: Record, at row: Int, to builder: inout SegmentBuilder) {
+        for index in fields.indices {
+            switch fields[index].reader {
+            case .string(let read): read(record)?.withBytes { builder.add($0, field: index, row: row) }
+            case .strings(let read):
+                for value in read(record) { value.withBytes { builder.add($0, field: index, row: row) } }
+            case .number(let read): read(record).map { builder.add($0, field: index, row: row) }
+            }
+        }
+    }
+}

@@ -1,0 +1,79 @@
+/// The folded values of a text field in one segment. An empty value is no value.
+struct TextColumn: Sendable {
+    private(set) var values: ByteStrings
+    private var trigrams: Trigrams?
+    /// The rows that were written since the trigrams were built.
+    private var stale = RowSet()
+
+    init(_ values: ByteStrings = ByteStrings()) { self.values = values }
+
+    var byteCount: Int { values.byteCount + (trigrams?.byteCount ?? 0) + stale.byteCount }
+
+    /// Builds the trigrams if they are missing or have fallen behind.
+    mutating func refresh(_ tuning: Tuning) {
+        guard tuning.wantsPostings(rows: values.count, stale: trigrams == nil ? nil : stale.count) else {
+            return
+        }
+        (trigrams, stale) = (Trigrams(values), RowSet())
+    }
+
+    mutating func set(_ folded: [UInt8], at row: Int) {
+        values.pad(to: row + 1)
+        guard !values[row].elementsEqual(folded) else { return }
+        values.replace(at: row, with: folded)
+        if trigrams != nil { stale.insert(row) }
+    }
+
+    func rows(matching pattern: TextPattern, among rows: RowSet) -> RowSet {
+        guard let trigrams, rows.count > 16 else {
+            let isWorthScanning = pattern.place >= .wordStart && rows.count * 4 > values.count
+            return isWorthScanning ? scan(for: pattern).intersection(rows) : check(rows, against: pattern)
+        }
+        let found = trigrams.narrow(rows, to: pattern, isAllRows: rows.count == values.count)
+        let matches = found.isExact ? found.rows : check(found.rows, against: pattern)
+        guard !stale.isEmpty else { return matches }
+        return matches.subtracting(stale).union(check(stale.intersection(rows), against: pattern))
+    }
+
+    /// A cheap superset of the rows that match.
+    func rows(thatMayMatch pattern: TextPattern, among rows: RowSet) -> RowSet {
+        guard let trigrams, stale.isEmpty else { return rows }
+        return trigrams.narrow(rows, to: pattern, isAllRows: rows.count == values.count).rows
+    }
+
+    func rowsWithValue(among rows: RowSet) -> RowSet {
+        values.withValues { values in rows.filter { !values.range($0).isEmpty } }
+    }
+
+    private func check(_ rows: RowSet, against pattern: TextPattern) -> RowSet {
+        let place = pattern.place
+        return pattern.bytes.withUnsafeBufferPointer { needle in
+            values.withValues { values in
+                rows.filter { place.find(needle, in: values.bytes, values.range($0)) != nil }
+            }
+        }
+    }
+
+    /// One pass over all the bytes, which finds the row of a hit only once there is one.
+    @inline(never)
+    private func scan(for pattern: TextPattern) -> RowSet {
+        var words = [UInt64](repeating: 0, count: (values.count + 63) >> 6)
+        pattern.bytes.withUnsafeBufferPointer { needle in
+            values.withValues { values in
+                var (row, position) = (0, 0)
+                while let hit = values.bytes.find(needle, from: position, to: values.bytes.count) {
+                    while row + 32 < values.count, values.offsets[row + 32] <= hit { row += 32 }
+                    while values.offsets[row + 1] <= hit { row += 1 }
+                    let value = values.range(row)
+                    let isMatch =
+                        pattern.place == .anywhere
+                        ? hit + needle.count <= value.upperBound
+                        : pattern.place.find(needle, in: values.bytes, value) != nil
+                    if isMatch { words[row >> 6] |= 1 &<< UInt64(row) }
+                    position = value.upperBound
+                }
+            }
+        }
+        return RowSet(words: words)
+    }
+}

@@ -1,0 +1,25 @@
+/// The sizes at which the index changes its ways. Tests lower them, to reach every path with few records.
+package struct Tuning: Sendable {
+    /// At most 65,536.
+    package var segmentSize = RowSet.capacity
+    /// A column with fewer rows is scanned, and has no postings.
+    package var postingsThreshold = 2048
+    /// Work on fewer rows stays on the calling thread.
+    package var parallelThreshold = 100_000
+    /// Whether a query starts from the matches of an earlier one.
+    package var reusesMatches = true
+
+    package init() {}
+
+    /// For an index that answers one query, which postings would not repay.
+    package static var oneSearch: Tuning {
+        var tuning = Tuning()
+        tuning.postingsThreshold = .max
+        return tuning
+    }
+
+    /// Rebuilding once a sixteenth of a column has changed keeps the cost of an edit constant.
+    func wantsPostings(rows: Int, stale: Int?) -> Bool {
+        rows >= postingsThreshold && stale.map { $0 * 16 > rows } ?? true
+    }
+}

@@ -1,0 +1,200 @@
+/// Cuts query text into lexemes. It accepts any text.
+struct Lexer {
+    private let units: [UInt16]
+    private let vocabulary: Vocabulary
+    private var position = 0
+    private var depth = 0
+    private var lexeme = Lexeme(kind: .incomplete)
+
+    static func lex(_ text: String, _ vocabulary: Vocabulary) -> [Lexeme] {
+        var lexer = Lexer(units: Array(text.utf16), vocabulary: vocabulary)
+        var lexemes: [Lexeme] = []
+        while let lexeme = lexer.next() { lexemes.append(lexeme) }
+        return lexemes
+    }
+
+    static func isQuote(_ scalar: Unicode.Scalar) -> Bool {
+        scalar == "\"" || scalar == "“" || scalar == "”" || scalar == "„"
+    }
+
+    private mutating func next() -> Lexeme? {
+        while let scalar = peek(), scalar.isSpace { position += 1 }
+        guard let first = peek() else { return nil }
+        let start = position
+        lexeme = Lexeme(kind: .incomplete, depth: depth)
+        lexeme.kind = kind(startingWith: first)
+        lexeme.range = start..<position
+        return lexeme
+    }
+
+    private mutating func kind(startingWith first: Unicode.Scalar) -> Lexeme.Kind {
+        if first == "-", let kind = minus() { return kind }
+        if first != "-", let kind = fieldTerm() { return kind }
+        if take("(") {
+            depth += 1
+            return .open
+        }
+        if depth > 0, take(")") {
+            depth -= 1
+            lexeme.depth = depth
+            return .close
+        }
+        if take("#") {
+            lexeme.lead = .marker
+            return word().map { .term(.marker($0)) } ?? .incomplete
+        }
+        if keyword("OR") { return .or }
+        if keyword("AND") { return .and }
+        if keyword("NOT") { return .not }
+        return word().map { .term(.text($0)) } ?? .incomplete
+    }
+
+    /// Reads a minus sign, unless it is the start of text such as `-5` or `--force`.
+    private mutating func minus() -> Lexeme.Kind? {
+        position += 1
+        if isAtBreak { return .incomplete }
+        let isNumber = isDigit(peek()) || (peek() == "." && isDigit(peek(1)))
+        if peek() != "-", !isNumber || name().flatMap({ vocabulary[$0.spelling] }) != nil { return .not }
+        position -= 1
+        return nil
+    }
+
+    private mutating func keyword(_ word: String) -> Bool {
+        let start = position
+        if take(word), isAtBreak || peek() == "(" { return true }
+        position = start
+        return false
+    }
+
+    // MARK: Fields
+
+    /// The text before the next colon of this word, and the position after that colon.
+    private func name() -> (spelling: String, end: Int)? {
+        for offset in 0...vocabulary.longestName {
+            guard let scalar = peek(offset), !scalar.isSpace else { return nil }
+            if scalar == ":" || scalar == "：" {
+                return offset == 0 ? nil : (text(position..<position + offset), position + offset + 1)
+            }
+        }
+        return nil
+    }
+
+    private mutating func fieldTerm() -> Lexeme.Kind? {
+        guard let (spelling, end) = name() else { return nil }
+        let key = Vocabulary.key(spelling)
+        var entry = vocabulary.fields[key]
+        if entry == nil, ["is", "has", "no"].contains(key) {
+            position = end
+            return keywordTerm(key)
+        }
+        if entry == nil, vocabulary.takesAnyName, let first = peek(), !"(#\"".unicodeScalars.contains(first) {
+            entry = Vocabulary.Entry(name: spelling, syntax: .ordered)
+        }
+        guard let entry else { return nil }
+        position = end
+        lexeme.lead = .field(entry.name)
+        var values: [Term.Value] = []
+        repeat {
+            if let value = value(entry.syntax) { values.append(value) }
+        } while take(",")
+        return values.isEmpty ? .incomplete : .term(.field(entry.name, values))
+    }
+
+    private mutating func keywordTerm(_ keyword: String) -> Lexeme.Kind {
+        lexeme.lead = .keyword(keyword)
+        guard let spelling = word() else { return .incomplete }
+        let entry = vocabulary[spelling]
+        if keyword == "has" { return .term(.has(entry?.name ?? spelling)) }
+        if keyword == "no" { return .term(.lacks(entry?.name ?? spelling)) }
+        if let entry, entry.syntax == .flag { return .term(.field(entry.name, [.plain("yes")])) }
+        return .term(.preset(spelling))
+    }
+
+    private mutating func value(_ syntax: Vocabulary.Syntax) -> Term.Value? {
+        let comparison = syntax == .ordered ? Term.Comparison.allCases.first { take($0.rawValue) } : nil
+        let isWhole = comparison == nil && take("=")
+        guard let text = word(endsAtComma: true) else { return nil }
+        if let comparison { return .compared(comparison, text) }
+        if isWhole { return syntax == .text ? .whole(text) : .plain(text) }
+        switch syntax {
+        case .text, .choice:
+            if lexeme.isQuoted { return take("*") ? .prefix(text) : .plain(text) }
+            return text.utf8.last == UInt8(ascii: "*")
+                ? .prefix(String(utf8: text.utf8.dropLast())) : .plain(text)
+        case .ordered:
+            guard !lexeme.isQuoted, let (lower, upper) = Self.rangeEnds(text) else { return .plain(text) }
+            return lower.isEmpty && upper.isEmpty ? nil : .range(lower, upper)
+        case .flag:
+            return .plain(text)
+        }
+    }
+
+    /// Only letters, digits and signs make a range, so that a range prints without quotes.
+    private static func rangeEnds(_ text: String) -> (String, String)? {
+        let bytes = Array(text.utf8)
+        let isTame = bytes.allSatisfy {
+            !Words.isSeparator(UInt32($0)) && $0 < 0x80 || "+-.:".utf8.contains($0)
+        }
+        let dots = bytes.indices.dropLast().first { bytes[$0...].starts(with: "..".utf8) }
+        guard isTame, let dots else { return nil }
+        return (String(utf8: bytes[..<dots]), String(utf8: bytes[(dots + 2)...]))
+    }
+
+    // MARK: Words
+
+    /// A bare or quoted word, or nil if it is blank.
+    private mutating func word(endsAtComma: Bool = false) -> String? {
+        lexeme.isQuoted = peek().map(Self.isQuote) ?? false
+        lexeme.lastValue = lexeme.isQuoted ? quoted() : bare(endsAtComma: endsAtComma)
+        return lexeme.lastValue.unicodeScalars.allSatisfy(\.isSpace) ? nil : lexeme.lastValue
+    }
+
+    private mutating func bare(endsAtComma: Bool) -> String {
+        let start = position
+        // Brackets that open inside a word, as in `f(x)`, close inside it.
+        var inner = 0
+        while let scalar = peek(), !scalar.isSpace, !(endsAtComma && scalar == ",") {
+            if scalar == ")", inner == 0, depth > 0 { break }
+            if scalar == "(" { inner += 1 }
+            if scalar == ")", inner > 0 { inner -= 1 }
+            position += 1
+        }
+        return text(start..<position)
+    }
+
+    private mutating func quoted() -> String {
+        let isStraight = peek() == "\""
+        var content: [UInt16] = []
+        position += 1
+        lexeme.isUnclosed = true
+        while lexeme.isUnclosed, let scalar = peek() {
+            if isStraight ? scalar == "\"" : Self.isQuote(scalar) {
+                lexeme.isUnclosed = false
+            } else {
+                if scalar == "\\", peek(1) == "\"" || peek(1) == "\\" { position += 1 }
+                content.append(units[position])
+            }
+            position += 1
+        }
+        return String(decoding: content, as: UTF16.self)
+    }
+
+    // MARK: Units
+
+    /// Half of a surrogate pair reads as U+FFFD, which is no syntax.
+    private func peek(_ offset: Int = 0) -> Unicode.Scalar? {
+        position + offset < units.count ? Unicode.Scalar(units[position + offset]) ?? "\u{FFFD}" : nil
+    }
+
+    private mutating func take(_ text: String) -> Bool {
+        guard units[position...].starts(with: text.utf16) else { return false }
+        position += text.length
+        return true
+    }
+
+    private var isAtBreak: Bool { peek().map { $0.isSpace || ($0 == ")" && depth > 0) } ?? true }
+
+    private func isDigit(_ scalar: Unicode.Scalar?) -> Bool { scalar.map { $0 >= "0" && $0 <= "9" } ?? false }
+
+    private func text(_ range: Range<Int>) -> String { String(decoding: units[range], as: UTF16.self) }
+}

@@ -1,0 +1,95 @@
+/// A query as it was written. Values are still text; ``Catalog`` gives them their meaning.
+package indirect enum Term: Hashable, Sendable {
+    package enum Comparison: String, CaseIterable, Sendable {
+        // The longer signs come first, so that the lexer tries them first.
+        case atMost = "<="
+        case atLeast = ">="
+        case below = "<"
+        case above = ">"
+    }
+
+    package enum Value: Hashable, Sendable {
+        case plain(String)
+        /// `com*`
+        case prefix(String)
+        /// `=up`
+        case whole(String)
+        case compared(Comparison, String)
+        /// An open end is empty.
+        case range(String, String)
+    }
+
+    /// A word or a phrase.
+    case text(String)
+    /// A field by its printed name, and values of which any may match.
+    case field(String, [Value])
+    case has(String)
+    case lacks(String)
+    case preset(String)
+    /// `#name`
+    case marker(String)
+    case not(Term)
+    /// Terms side by side, to which the sibling rules apply.
+    case group([Term])
+    case and([Term])
+    case or([Term])
+
+    package static let everything = Term.group([])
+
+    /// The terms side by side, or the only one.
+    package static func sideBySide(_ terms: [Term]) -> Term { terms.count == 1 ? terms[0] : .group(terms) }
+
+    /// The terms that stand side by side at the top.
+    package var parts: [Term] {
+        if case .group(let terms) = self { terms } else { [self] }
+    }
+
+    package var negated: Term {
+        if case .not(let term) = self { term } else { .not(self) }
+    }
+
+    /// The term without its negation.
+    var positive: Term {
+        if case .not(let term) = self { term } else { self }
+    }
+
+    var isText: Bool {
+        if case .text = self { true } else { false }
+    }
+
+    var isCompound: Bool {
+        switch self {
+        case .group, .and, .or: true
+        default: false
+        }
+    }
+
+    /// The terms that hold no others, in order.
+    var leaves: [Term] {
+        switch self {
+        case .not(let term): term.leaves
+        case .group(let terms), .and(let terms), .or(let terms): terms.flatMap(\.leaves)
+        default: [self]
+        }
+    }
+
+    func mapLeaves(_ transform: (Term) -> Term) -> Term {
+        switch self {
+        case .not(let term): .not(term.mapLeaves(transform))
+        case .group(let terms): .group(terms.map { $0.mapLeaves(transform) })
+        case .and(let terms): .and(terms.map { $0.mapLeaves(transform) })
+        case .or(let terms): .or(terms.map { $0.mapLeaves(transform) })
+        default: transform(self)
+        }
+    }
+}
+
+extension Term.Value {
+    /// The text of a value that is one piece of text.
+    var text: String? {
+        switch self {
+        case .plain(let text), .prefix(let text), .whole(let text): text
+        case .compared, .range: nil
+        }
+    }
+}

@@ -1,0 +1,57 @@
+/// All that the lexer knows of a schema: the names of its fields, and how their values are written.
+struct Vocabulary: Sendable {
+    enum Syntax: Sendable { case text, choice, ordered, flag }
+
+    struct Entry: Sendable {
+        /// The name as it is printed.
+        var name: String
+        var syntax: Syntax
+    }
+
+    private(set) var fields: [String: Entry] = [:]
+    /// In UTF-16. It bounds the search for a colon, which keeps lexing linear.
+    private(set) var longestName = 64
+    /// Set for the text of a stored token, where an unknown name is a field that has gone.
+    var takesAnyName = false
+
+    mutating func add(_ spelling: String, for entry: Entry) {
+        fields[Self.key(spelling)] = entry
+        longestName = max(longestName, 2 * spelling.length)
+    }
+
+    subscript(spelling: String) -> Entry? { fields[Self.key(spelling)] }
+
+    /// The same for every spelling of one name.
+    static func key(_ name: String) -> String {
+        let joiners = " -:".utf8
+        return String(utf8: Folder.fold(name).map { joiners.contains($0) ? UInt8(ascii: "_") : $0 })
+    }
+
+    /// A spelling of `name` that can be typed before a colon.
+    static func printed(_ name: String) -> String {
+        // Camel case is kept, since it is easier to read.
+        let cased = name.first?.isLowercase == true ? name : name.lowercased()
+        let scalars = cased.unicodeScalars.drop(while: \.properties.isWhitespace).enumerated()
+        var printed = String.UnicodeScalarView(
+            scalars.map { offset, scalar in
+                let isSyntax = scalar == ":" || scalar == "：" || (offset == 0 && scalar == "-")
+                return isSyntax || scalar.properties.isWhitespace ? "_" : scalar
+            })
+        // Runs of white space fold to one, and white space at the end to none.
+        if key(String(printed)) != key(name) { printed = key(name).unicodeScalars }
+        return String(printed)
+    }
+
+    /// The field that someone who typed `spelling` probably meant.
+    func nearest(to spelling: String) -> String? {
+        let typed = Self.key(spelling).unicodeScalars.map(\.value)
+        guard typed.count >= 3 else { return nil }
+        let limit = typed.count < 6 ? 1 : 2
+        let distances = fields.map { key, entry in
+            let known = key.unicodeScalars.map(\.value)
+            let edits = Spelling.edits(between: typed[...], known[...], limit: limit)
+            return (known.starts(with: typed) ? min(edits, limit) : edits, entry.name)
+        }
+        return distances.filter { $0.0 <= limit }.min(by: <)?.1
+    }
+}

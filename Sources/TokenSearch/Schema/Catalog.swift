@@ -1,0 +1,89 @@
+/// The names in a schema and what they stand for. Fields and presets go by their index from here on.
+package final class Catalog: Sendable {
+    package let fields: [FieldInfo]
+    package let presets: [PresetInfo]
+    let vocabulary: Vocabulary
+    /// The fields that free text searches, unless a scope says otherwise.
+    package let searchedFields: [Int]
+    package let choiceFields: [Int]
+    private let fieldsByKey: [String: Int]
+    private let presetsByKey: [String: Int]
+    private let faults: [String]
+
+    convenience init(fields: [FieldInfo], presets: [PresetInfo]) {
+        // A preset may use those before it, so each is read with a catalog of these. That rules out cycles.
+        var sound: [PresetInfo] = []
+        var faults: [String] = []
+        for var preset in presets {
+            if let text = preset.query {
+                let query = Catalog(fields: fields, presets: sound, faults: []).parse(text, in: .current)
+                var problems = query.warnings.map(\.message)
+                if query.isEmpty { problems.append("It has no terms.") }
+                if query.term.leaves.contains(where: { if case .marker = $0 { true } else { false } }) {
+                    problems.append("Name the field in place of “#”.")
+                }
+                faults += problems.map {
+                    "The query “\(text)” of the preset “\(preset.label)” is faulty. \($0)"
+                }
+                preset.term = problems.isEmpty ? query.term : nil
+            }
+            sound.append(preset)
+        }
+        self.init(fields: fields, presets: sound, faults: faults)
+    }
+
+    private init(fields: [FieldInfo], presets: [PresetInfo], faults: [String]) {
+        var faults = faults
+        func register(_ name: String, of kind: String, _ index: Int, in table: inout [String: Int]) {
+            let key = Vocabulary.key(name)
+            if key.isEmpty { faults.append("The \(kind) at index \(index) has no name.") }
+            if let other = table.updateValue(index, forKey: key), other != index {
+                faults.append("The \(kind)s at index \(other) and \(index) are both named “\(name)”.")
+            }
+        }
+        var (vocabulary, fieldsByKey, presetsByKey) = (Vocabulary(), [String: Int](), [String: Int]())
+        for (index, field) in fields.enumerated() {
+            for name in [field.name] + field.aliases {
+                register(name, of: "field", index, in: &fieldsByKey)
+                vocabulary.add(name, for: .init(name: field.printedName, syntax: field.syntax))
+            }
+            if Set(field.choices.map(\.foldedValue) + [[]]).count <= field.choices.count {
+                faults.append("The field “\(field.name)” has a value that is blank or repeated.")
+            }
+        }
+        for (index, preset) in presets.enumerated() {
+            register(preset.name, of: "preset", index, in: &presetsByKey)
+            if vocabulary[preset.name]?.syntax == .flag {
+                faults.append("A preset and a flag are both named “\(preset.name)”.")
+            }
+        }
+        (self.fields, self.presets, self.vocabulary, self.faults) = (fields, presets, vocabulary, faults)
+        (self.fieldsByKey, self.presetsByKey) = (fieldsByKey, presetsByKey)
+        searchedFields = fields.indices.filter { fields[$0].isSearched }
+        choiceFields = fields.indices.filter { fields[$0].kind.isChoice }
+    }
+
+    package func validate() throws {
+        if !faults.isEmpty { throw SearchError("The schema is faulty. " + faults.joined(separator: " ")) }
+    }
+
+    package func field(named name: String) -> Int? { fieldsByKey[name] ?? fieldsByKey[Vocabulary.key(name)] }
+
+    package func preset(named name: String) -> Int? {
+        presets.isEmpty ? nil : presetsByKey[Vocabulary.key(name)]
+    }
+
+    /// The field that a setting names, or an error that lists those there are.
+    package func requireField(_ name: String) throws -> Int {
+        if let index = field(named: name) { return index }
+        let hint =
+            vocabulary.nearest(to: name).map { "Did you mean “\($0)”?" }
+            ?? "The fields are \(fields.prefix(20).map(\.name).joined(separator: ", "))."
+        throw SearchError("There is no field “\(name)”. \(hint)")
+    }
+
+    /// The term for a preset. A field named `is` takes that keyword, which leaves the marker.
+    func term(forPreset index: Int) -> Term {
+        fieldsByKey["is"] == nil ? .preset(presets[index].name) : .marker(presets[index].name)
+    }
+}

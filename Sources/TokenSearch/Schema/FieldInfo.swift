@@ -1,0 +1,96 @@
+/// What a field holds.
+public enum SearchFieldKind: String, CaseIterable, Codable, Sendable {
+    /// Free text, such as a title.
+    case text
+    /// One value out of many that repeat, such as a country.
+    case category
+    /// Any number of values that repeat, such as genres.
+    case tags
+    /// A number.
+    case number
+    /// A point in time.
+    case date
+    /// Yes or no.
+    case flag
+
+    /// Whether the values are strings. Dates and flags are held as numbers.
+    package var holdsText: Bool { self == .text || isChoice }
+    package var isChoice: Bool { self == .category || self == .tags }
+}
+
+/// Where typed text has to stand in a field's value.
+public enum SearchMatching: Sendable {
+    /// Anywhere.
+    case substring
+    /// At the start of a word.
+    case wordPrefix
+    /// At the start of the value.
+    case prefix
+}
+
+/// How tokens of one field combine when they stand side by side.
+public enum SearchSiblingRule: Sendable {
+    /// A record needs one of the values. The default for a category.
+    case anyOf
+    /// A record needs all of the values. The default for tags.
+    case allOf
+}
+
+/// A field without the closure that reads it, so that most code need not be generic.
+package struct FieldInfo: Sendable {
+    /// A value that the app declared, with an enum.
+    package struct Choice: Sendable {
+        package var value: String
+        package var label: String
+        var icon: String?
+        var color: SearchColor?
+        var foldedValue: [UInt8]
+        var foldedLabel: [UInt8]
+
+        init(_ source: some SearchValue) {
+            (value, label) = (source.searchValue, source.searchLabel)
+            (icon, color) = (source.searchIcon, source.searchColor)
+            (foldedValue, foldedLabel) = (Folder.fold(value), Folder.fold(label))
+        }
+
+        func bestPlace(of pattern: TextPattern) -> TextPattern.Place? {
+            [pattern.bestPlace(in: foldedLabel), pattern.bestPlace(in: foldedValue)].compactMap { $0 }.min()
+        }
+    }
+
+    package let name: String
+    /// The name as queries spell it.
+    package let printedName: String
+    package let kind: SearchFieldKind
+    package let label: String
+    let icon: String?
+    let color: SearchColor?
+    var aliases: [String] = []
+    package var choices: [Choice] = []
+    package var place = TextPattern.Place.anywhere
+    package var isAnyOf: Bool
+    package var isSearched: Bool
+
+    init(_ name: String, _ kind: SearchFieldKind, label: String?, icon: String?, color: SearchColor?) {
+        (self.name, self.kind, self.icon, self.color) = (name, kind, icon, color)
+        self.label = label ?? name
+        printedName = Vocabulary.printed(name)
+        isAnyOf = kind == .category
+        isSearched = kind.holdsText
+    }
+
+    var syntax: Vocabulary.Syntax {
+        switch kind {
+        case .text: .text
+        case .category, .tags: .choice
+        case .number, .date: .ordered
+        case .flag: .flag
+        }
+    }
+
+    func choice(_ value: String) -> Choice? {
+        guard !choices.isEmpty else { return nil }
+        let folded = Folder.fold(value)
+        return choices.first { $0.foldedValue == folded }
+    }
+}

@@ -1,0 +1,65 @@
+/// One searchable property of a record.
+///
+/// Make one with `text`, `category`, `tags`, `number`, `date` or `flag`. Each takes the name that queries
+/// use, a key path or closure, and optionally a label, an SF Symbol name and a colour for its tokens.
+public struct SearchField<Record>: Sendable {
+    enum Reader: Sendable {
+        case string(@Sendable (Record) -> String?)
+        case strings(@Sendable (Record) -> [String])
+        case number(@Sendable (Record) -> Double?)
+    }
+
+    package var info: FieldInfo
+    let reader: Reader
+
+    init(_ info: FieldInfo, _ reader: Reader) { (self.info, self.reader) = (info, reader) }
+
+    /// The name that queries use.
+    public var name: String { info.name }
+    /// What users see.
+    public var label: String { info.label }
+    /// What the field holds.
+    public var kind: SearchFieldKind { info.kind }
+
+    /// Gives the field other names. Keep a former name here, and saved queries go on working.
+    public func aliases(_ names: String...) -> SearchField { changing { $0.aliases += names } }
+
+    /// Sets where typed text has to stand in the value. The default is anywhere.
+    public func matching(_ matching: SearchMatching) -> SearchField {
+        changing {
+            $0.place = matching == .prefix ? .start : matching == .wordPrefix ? .wordStart : .anywhere
+        }
+    }
+
+    /// Sets how this field's tokens combine.
+    public func siblings(_ rule: SearchSiblingRule) -> SearchField {
+        changing { $0.isAnyOf = rule == .anyOf && $0.kind.isChoice }
+    }
+
+    /// Sets whether free text searches this field. By default it searches text, categories and tags.
+    public func searched(_ isSearched: Bool) -> SearchField {
+        changing { $0.isSearched = isSearched && $0.kind.holdsText }
+    }
+
+    func changing(_ change: (inout FieldInfo) -> Void) -> SearchField {
+        var copy = self
+        change(&copy.info)
+        return copy
+    }
+
+    /// The values of a text, category or tags field, as the record has them.
+    package func strings(of record: Record) -> [String] {
+        switch reader {
+        case .string(let read): read(record).map { [$0] } ?? []
+        case .strings(let read): read(record)
+        case .number: []
+        }
+    }
+
+    /// The value of a number field; seconds since 1970 for a date; 0 or 1 for a flag.
+    package func number(of record: Record) -> Double? {
+        guard case .number(let read) = reader, let value = read(record), value.isFinite else { return nil }
+        // Adding zero turns -0 into 0, which sorts the same everywhere.
+        return value + 0
+    }
+}

@@ -1,0 +1,107 @@
+// What an interface draws.
+
+extension SearchSession {
+    /// The text after the tokens.
+    public var text: String { editor.state.text }
+    /// The tokens, in order.
+    public var tokens: [SearchToken] { editor.state.tokens }
+
+    /// The selection in positions: one for each token, then the text's UTF-16 offsets.
+    public var selection: Range<Int> { editor.state.selection }
+    /// The position of the end of the selection that moves.
+    public var caret: Int { editor.state.head }
+    /// The tokens within the selection.
+    public var selectedTokens: [SearchToken] { tokens(in: selection) }
+    /// The UTF-16 offsets of the text that an input method is composing.
+    public var markedRange: Range<Int>? { editor.marked }
+
+    /// The tokens within a range of positions.
+    public func tokens(in range: Range<Int>) -> [SearchToken] {
+        Array(tokens[range.clamped(to: tokens.indices)])
+    }
+
+    /// Whether there is a change to take back.
+    public var canUndo: Bool { editor.canUndo }
+    /// Whether there is an undone change to make again.
+    public var canRedo: Bool { editor.canRedo }
+
+    /// The tokens and the text as one query, without the scope.
+    public var query: SearchQuery {
+        let maker = editor.rules.maker
+        do {
+            return SearchQuery(
+                try Reading(
+                    editor.state.contents, caret: nil, catalog: maker.catalog, environment: maker.environment
+                ).term)
+        } catch {
+            return SearchQuery(.everything, warnings: [error])
+        }
+    }
+
+    /// Whether the field holds something other than what the results answer, and waits for Return.
+    public var awaitsSubmit: Bool {
+        configuration.mode != .asYouType
+            && (text != submitted.text || tokens.map(\.meaning) != submitted.tokens.map(\.meaning))
+    }
+
+    /// Whether the scopes are to be shown.
+    public var showsScopes: Bool {
+        !configuration.scopes.isEmpty && isPresented
+            && (configuration.scopeActivation == .onPresentation || !text.isEmpty || !tokens.isEmpty)
+    }
+
+    /// The suggestions for the place of the caret.
+    public var suggestions: [SearchSuggestionSection] {
+        let sections = builtInSuggestions + providedSuggestions.sorted { $0.key < $1.key }.map(\.value)
+        let settings = configuration.suggestions
+        guard !recents.isEmpty, settings.kinds.contains(.recent), let reading = readingForSuggestions else {
+            return sections
+        }
+        let matching = recentQueries.suggestions(
+            for: text, besides: reading.term.description, maker: editor.rules.maker)
+        guard !matching.isEmpty else { return sections }
+        let recent = SearchSuggestionSection(
+            id: SearchSuggestion.Kind.recent.rawValue, title: configuration.environment.strings(.recents),
+            suggestions: Array(matching.prefix(max(settings.limit, 1))))
+        return editor.state.contents.isBlank ? [recent] + sections : sections + [recent]
+    }
+
+    /// The filter menu's fields, values, counts and ticks. Empty unless ``countsFacets`` is on.
+    public var facets: [SearchFacet] { results.facets }
+
+    /// The results, grouped by the configuration's section field.
+    public var sections: [SearchSection<Record>] {
+        results.sections(by: configuration.sectionField, calendar: configuration.environment.calendar)
+    }
+
+    /// What to show for a token in the field: its short label, marked if the token is invalid.
+    public func label(for token: SearchToken) -> String {
+        token.isValid ? token.shortLabel : configuration.environment.strings(.invalidToken, token.shortLabel)
+    }
+
+    /// The selection, for the clipboard; nil if there is nothing in it that may be copied.
+    public func copy() -> SearchClipping? {
+        let tokens = configuration.allowsCopyingTokens ? selectedTokens : []
+        let text = text[offsets: editor.state.selectedText]
+        return tokens.isEmpty && text.isEmpty ? nil : SearchClipping(tokens: tokens, text: text)
+    }
+
+    /// One token, for the clipboard or a drag; nil if tokens may not be copied.
+    public func copy(_ token: SearchToken) -> SearchClipping? {
+        configuration.allowsCopyingTokens
+            ? SearchClipping(tokens: [editor.rules.maker.adopt(token)], text: "") : nil
+    }
+
+    /// The field's reading, if suggestions are to be shown for it.
+    var readingForSuggestions: Reading? {
+        let (state, maker) = (editor.state, editor.rules.maker)
+        guard !isJustSubmitted,
+            let reading = try? Reading(
+                state.contents, caret: typingCaret, catalog: maker.catalog, environment: maker.environment)
+        else { return nil }
+        return configuration.suggestions.applies(to: reading) ? reading : nil
+    }
+
+    /// With a selection, suggestions are for the end of the text, where a picked one goes.
+    var typingCaret: Int { editor.state.caret ?? text.length }
+}

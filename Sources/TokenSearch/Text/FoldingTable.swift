@@ -1,0 +1,106 @@
+import Foundation
+
+/// What each Unicode scalar folds to, worked out 256 scalars at a time on first use.
+enum FoldingTable {
+    /// One scalar of folded text, and how it joins what stands before it.
+    struct Piece {
+        enum Role: UInt8 {
+            case letter, space
+            /// Dropped, unless it makes a different letter, as the breve does in `й`.
+            case accent
+            /// Kept, and composed with the letter before it where Unicode has one scalar for both.
+            case mark
+        }
+
+        var scalar: UInt32
+        var role: Role
+    }
+
+    final class Page: Sendable {
+        let number: UInt32
+        let pieces: [Piece]
+        let offsets: [UInt16]
+
+        fileprivate init(number: UInt32) {
+            var pieces: [Piece] = []
+            var offsets: [UInt16] = [0]
+            for value in number << 8..<(number + 1) << 8 {
+                if let scalar = Unicode.Scalar(value) { pieces += FoldingTable.pieces(of: scalar) }
+                offsets.append(UInt16(pieces.count))
+            }
+            (self.number, self.pieces, self.offsets) = (number, pieces, offsets)
+        }
+    }
+
+    private static let pages = Locked<[UInt32: Page]>([:])
+
+    static func page(_ number: UInt32) -> Page {
+        if let page = pages.withValue({ $0[number] }) { return page }
+        let page = Page(number: number)
+        pages.withValue { $0[number] = page }
+        return page
+    }
+
+    /// Ideographs and Hangul syllables, which would otherwise fill a hundred pages with themselves.
+    static func isUnchanged(_ scalar: UInt32) -> Bool {
+        (0x4E00...0x9FFF).contains(scalar) || (0xAC00...0xD7A3).contains(scalar)
+    }
+
+    static func compose(_ letter: UInt32, _ mark: UInt32) -> UInt32? {
+        switch (letter, mark) {
+        case (..<0x400, _): nil
+        case (0x1100...0x1112, 0x1161...0x1175): 0xAC00 + ((letter - 0x1100) * 21 + mark - 0x1161) * 28
+        case (0xAC00...0xD7A3, 0x11A8...0x11C2): (letter - 0xAC00) % 28 == 0 ? letter + mark - 0x11A7 : nil
+        default: compositions[UInt64(letter) << 32 | UInt64(mark)]
+        }
+    }
+
+    /// The composed letters of Cyrillic (but `ё`), Arabic, the Indic scripts and hiragana.
+    private static let compositions: [UInt64: UInt32] = {
+        var pairs: [UInt64: UInt32] = [:]
+        for range in [0x430...0x44F, 0x452...0x4FF, 0x622...0x6D3, 0x929...0xDDE, 0x304C...0x309E] {
+            for scalar in range.compactMap(Unicode.Scalar.init) where scalar.properties.isAlphabetic {
+                let parts = String(scalar).decomposedStringWithCanonicalMapping.unicodeScalars.map(\.value)
+                guard parts.count > 1, let mark = parts.last else { continue }
+                let letter = parts.count == 2 ? parts[0] : pairs[UInt64(parts[0]) << 32 | UInt64(parts[1])]
+                if let letter { pairs[UInt64(letter) << 32 | UInt64(mark)] = scalar.value }
+            }
+        }
+        return pairs
+    }()
+
+    /// Letters that Unicode does not decompose, and the many apostrophes.
+    private static let replacements: [Unicode.Scalar: String] = [
+        "æ": "ae", "œ": "oe", "þ": "th", "ð": "d", "đ": "d", "ɖ": "d", "ø": "o", "ł": "l", "ħ": "h",
+        "ŧ": "t", "ƀ": "b", "ǥ": "g", "ɨ": "i", "ʉ": "u", "ƶ": "z", "ⱥ": "a", "ȼ": "c", "ɇ": "e",
+        "ɉ": "j", "ɍ": "r", "ɏ": "y", "ƚ": "l", "ŀ": "l",
+        "‘": "'", "’": "'", "‛": "'", "ʼ": "'", "ʻ": "'", "´": "'",
+    ]
+
+    private static func pieces(of scalar: Unicode.Scalar) -> [Piece] {
+        // The Thai and Lao vowel AM would decompose into a different vowel.
+        let isWhole = scalar.value == 0xE33 || scalar.value == 0xEB3 || replacements[scalar] != nil
+        let text = isWhole ? String(scalar) : String(scalar).decomposedStringWithCompatibilityMapping
+        return text.unicodeScalars.flatMap(pieces(ofDecomposed:))
+    }
+
+    private static func pieces(ofDecomposed scalar: Unicode.Scalar) -> [Piece] {
+        let properties = scalar.properties
+        if properties.isWhitespace || properties.generalCategory == .control {
+            return [Piece(scalar: 0x20, role: .space)]
+        }
+        if properties.isDefaultIgnorableCodePoint { return [] }
+        let isMark = [.nonspacingMark, .spacingMark].contains(properties.generalCategory)
+        switch scalar.value {
+        case 0x300...0x36F: return [Piece(scalar: scalar.value, role: .accent)]
+        case 0x591...0x5C7 where isMark, 0x640, 0x64B...0x652, 0x670: return []
+        case 0x30A1...0x30F6, 0x30FD...0x30FE: return [Piece(scalar: scalar.value - 0x60, role: .letter)]
+        case _ where isMark, 0x1161...0x11C2: return [Piece(scalar: scalar.value, role: .mark)]
+        default:
+            // Going through upper case makes ß ss, ς σ and ı i.
+            return String(scalar).lowercased().uppercased().lowercased().unicodeScalars
+                .flatMap { (replacements[$0] ?? String($0)).unicodeScalars }
+                .map { Piece(scalar: $0.value, role: .letter) }
+        }
+    }
+}

@@ -1,0 +1,122 @@
+/// Finds the word nearest to a misspelt one among the values that it is shown.
+package struct Spelling: Sendable {
+    /// Letters are Unicode scalars of folded text.
+    private let letters: [UInt32]
+    private let letterMask: UInt64
+    package let allowedEdits: Int
+    private var found: [[UInt8]: (edits: Int, count: Int)] = [:]
+    private var candidate: [UInt32] = []
+
+    /// Fails unless `word` is one word that is long enough to guess at.
+    package init?(of word: String) {
+        let letters = word.folded.unicodeScalars.map(\.value)
+        guard (4...64).contains(letters.count), !letters.contains(where: Words.isSeparator) else {
+            return nil
+        }
+        self.init(letters: letters, allowedEdits: letters.count < 8 ? 1 : 2)
+    }
+
+    private init(letters: [UInt32], allowedEdits: Int) {
+        (self.letters, self.allowedEdits) = (letters, allowedEdits)
+        letterMask = letters.reduce(0) { $0 | 1 &<< UInt64($1) }
+    }
+
+    /// The same search at each distance in turn. The first that finds a word has the answer.
+    package var stages: [Spelling] { (1...allowedEdits).map { Spelling(letters: letters, allowedEdits: $0) } }
+
+    /// Patterns of which every near word matches at least one, for a back end to narrow its values by.
+    package var clues: [TextPattern] {
+        func piece(_ letters: some Sequence<UInt32>, _ place: TextPattern.Place) -> TextPattern {
+            TextPattern(bytes: letters.compactMap(Unicode.Scalar.init).flatMap { $0.utf8 }, place: place)
+        }
+        // Of n + 1 pieces, n edits leave one whole, unless a swap across a cut spoils two.
+        let cuts = (0...allowedEdits + 1).map { $0 * letters.count / (allowedEdits + 1) }
+        var clues = zip(cuts, cuts.dropFirst()).map {
+            piece(letters[$0..<$1], $0 == 0 ? .wordStart : .anywhere)
+        }
+        for cut in cuts.dropFirst().dropLast() {
+            var swapped = letters
+            swapped.swapAt(cut - 1, cut)
+            clues.append(
+                cut == cuts[1] ? piece(swapped[...cut], .wordStart) : piece(swapped[(cut - 1)...], .anywhere))
+        }
+        return clues
+    }
+
+    /// The word's distinct letters. A near word lacks at most `allowedEdits` of them.
+    var distinctLetters: [TextPattern] {
+        Set(letters).compactMap(Unicode.Scalar.init).map {
+            TextPattern(bytes: Array($0.utf8), place: .anywhere)
+        }
+    }
+
+    /// The fewest edits away, then in the most values, then first in byte order.
+    package var nearest: String? {
+        found.min { left, right in
+            let (first, second) = (
+                (left.value.edits, -left.value.count), (right.value.edits, -right.value.count)
+            )
+            return first == second ? left.key.lexicographicallyPrecedes(right.key) : first < second
+        }
+        .map { String(utf8: $0.key) }
+    }
+
+    /// Looks at one folded value. `times` gives the number of records that hold it.
+    package mutating func consider(_ value: Bytes, times: @autoclosure () -> Int = 1) {
+        var counted: [[UInt8]] = []
+        var position = 0
+        while position < value.count {
+            let start = position
+            var (end, length, strangers) = (start, 0, 0)
+            while position < value.count {
+                let scalar = value.scalar(at: &position)
+                if Words.isSeparator(scalar) { break }
+                (end, length) = (position, length &+ 1)
+                strangers &+= Int(truncatingIfNeeded: ~letterMask &>> UInt64(scalar) & 1)
+            }
+            guard strangers <= allowedEdits, abs(length - letters.count) <= allowedEdits else { continue }
+            let edits = edits(to: value.part(start..<end))
+            guard edits > 0, edits <= allowedEdits else { continue }
+            let (word, count) = (Array(value[start..<end]), times())
+            guard count > 0, !counted.contains(word) else { continue }
+            counted.append(word)
+            found[word, default: (edits, 0)].count += count
+        }
+    }
+
+    /// Adds what a copy of this search found elsewhere.
+    mutating func merge(_ other: Spelling) {
+        found.merge(other.found) { ($0.edits, $0.count + $1.count) }
+    }
+
+    private mutating func edits(to word: Bytes) -> Int {
+        candidate.removeAll(keepingCapacity: true)
+        var position = 0
+        while position < word.count { candidate.append(word.scalar(at: &position)) }
+        return Self.edits(between: letters[...], candidate[...], limit: allowedEdits)
+    }
+
+    /// Insertions, deletions, changes and swaps of neighbours; `limit + 1` stands for anything more.
+    static func edits(between left: ArraySlice<UInt32>, _ right: ArraySlice<UInt32>, limit: Int) -> Int {
+        left.withUnsafeBufferPointer { left in
+            right.withUnsafeBufferPointer { right in
+                func edits(_ i: Int, _ j: Int, limit: Int) -> Int {
+                    var (i, j) = (i, j)
+                    while i < left.count, j < right.count, left[i] == right[j] { (i, j) = (i + 1, j + 1) }
+                    let (leftRest, rightRest) = (left.count - i, right.count - j)
+                    if leftRest == 0 || rightRest == 0 { return min(leftRest + rightRest, limit + 1) }
+                    if limit == 0 || abs(leftRest - rightRest) > limit { return limit + 1 }
+                    let next = limit - 1
+                    var best = min(
+                        edits(i + 1, j + 1, limit: next), edits(i + 1, j, limit: next),
+                        edits(i, j + 1, limit: next))
+                    if leftRest > 1, rightRest > 1, left[i] == right[j + 1], left[i + 1] == right[j] {
+                        best = min(best, edits(i + 2, j + 2, limit: next))
+                    }
+                    return best + 1
+                }
+                return edits(0, 0, limit: limit)
+            }
+        }
+    }
+}

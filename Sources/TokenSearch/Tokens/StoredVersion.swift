@@ -1,0 +1,12 @@
+/// The part that every stored JSON format has. It is read first, since a later format may differ in the rest.
+struct StoredVersion: Decodable {
+    var version: Int
+
+    static func check(_ format: String, in decoder: any Decoder) throws {
+        let version = try StoredVersion(from: decoder).version
+        guard version == 1 else {
+            throw SearchError(
+                "The stored \(format) has version \(version), and this release reads version 1.")
+        }
+    }
+}
