@@ -6,14 +6,53 @@ let package = Package(
     name: "swift-token-search",
     platforms: [.iOS(.v15), .macOS(.v12), .tvOS(.v15), .watchOS(.v8), .visionOS(.v1)],
     products: [
-        .library(name: "TokenSearch", targets: ["TokenSearch"]),
-        .executable(name: "tokq", targets: ["tokq"]),
-    ],
+        "TokenSearch", "TokenSearchSwiftUI", "TokenSearchUIKit", "TokenSearchSQLite", "TokenSearchPredicate",
+        "TokenSearchOpenSearch", "TokenSearchExamples",
+    ].map { .library(name: $0, targets: [$0]) } + [.executable(name: "tokq", targets: ["tokq"])],
     targets: [
         .target(name: "TokenSearch"),
+        .target(name: "TokenSearchSwiftUI", dependencies: ["TokenSearch", "TokenSearchUIKit"]),
+        .target(name: "TokenSearchUIKit", dependencies: ["TokenSearch"]),
+        .target(
+            name: "TokenSearchSQLite",
+            dependencies: ["TokenSearch", .target(name: "CSQLite", condition: .when(platforms: [.linux]))]),
+        .systemLibrary(name: "CSQLite", providers: [.apt(["libsqlite3-dev"])]),
+        .target(name: "TokenSearchPredicate", dependencies: ["TokenSearch"]),
+        .target(name: "TokenSearchOpenSearch", dependencies: ["TokenSearch"]),
+        .target(name: "TokenSearchExamples", dependencies: ["TokenSearch"], path: "Examples/Shared"),
+
         .target(name: "TokqTable"),
-        .target(name: "TokqCommand", dependencies: ["TokenSearch", "TokqTable"]),
+        .target(name: "TokqTerminal", dependencies: ["TokenSearch", "TokqTable"]),
+        .target(
+            name: "TokqCommand",
+            dependencies: [
+                "TokenSearch", "TokenSearchExamples", "TokenSearchOpenSearch", "TokenSearchSQLite",
+                "TokqTable",
+                "TokqTerminal",
+            ]),
         .executableTarget(name: "tokq", dependencies: ["TokqCommand"]),
+
+        .target(name: "TokenSearchTestSupport", dependencies: ["TokenSearch"], path: "Tests/Support"),
+        .testTarget(
+            name: "TokenSearchTests", dependencies: ["TokenSearchExamples", "TokenSearchTestSupport"]),
+        .testTarget(
+            name: "StoreTests",
+            dependencies: [
+                "TokenSearchOpenSearch", "TokenSearchPredicate", "TokenSearchSQLite",
+                "TokenSearchTestSupport",
+            ]),
+        .testTarget(
+            name: "AdapterTests",
+            dependencies: ["TokenSearchExamples", "TokenSearchSwiftUI", "TokenSearchUIKit"]),
+        .testTarget(name: "TerminalTests", dependencies: ["TokenSearchExamples", "TokqTerminal"]),
         .testTarget(name: "TokqTests", dependencies: ["TokqCommand", "TokqTable"]),
     ]
 )
+
+// Builds the adapters against a working double of UIKit, so that their tests run on Linux.
+if Context.environment["TOKEN_SEARCH_UIKIT_DOUBLE"] != nil {
+    package.targets.append(.target(name: "UIKit", path: "Tests/AppleStandIns/UIKitDouble"))
+    for target in package.targets where ["TokenSearchUIKit", "AdapterTests"].contains(target.name) {
+        target.dependencies.append("UIKit")
+    }
+}
