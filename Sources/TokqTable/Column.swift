@@ -7,7 +7,7 @@ package struct Column: Codable, Hashable, Sendable {
         package var isTextual: Bool { self == .text || self == .category || self == .tags }
     }
 
-    /// Why a column that looks like numbers or dates is text, in words that name the flag to pass.
+    /// Why a column may not have the kind that its user expects, in words that name the flag to pass.
     package struct Doubt: Codable, Hashable, Sendable {
         package let message: String
         /// The values have two readings, so a query on them has no right answer.
@@ -27,20 +27,21 @@ package struct Column: Codable, Hashable, Sendable {
 
     /// Whether a name that the user typed means this column.
     package func isNamed(_ typed: String) -> Bool {
-        typed == name || ColumnNamer.key(for: typed) == ColumnNamer.key(for: field)
+        typed == name || ColumnNamer.key(for: ColumnNamer.spellable(typed)) == ColumnNamer.key(for: field)
     }
 }
 
 extension [Column] {
     /// The column that a typed name means. An exact name wins over one that differs in case or spacing.
-    package func named(_ typed: String) -> Column? {
-        first { $0.name == typed } ?? first { $0.isNamed(typed) }
+    package func index(named typed: String) -> Int? {
+        firstIndex { $0.name == typed } ?? firstIndex { $0.isNamed(typed) }
     }
 }
 
 /// Gives each column a name that no other has, and a field name that a query can spell.
 struct ColumnNamer {
-    private var names: Set<String> = []
+    /// As bytes, since hashing a `String` normalises it, which is slow on a long run of combining marks.
+    private var names: Set<[UInt8]> = []
     private var keys: Set<String> = []
     private var lastSuffixes: [String: Int] = [:]
 
@@ -50,25 +51,26 @@ struct ColumnNamer {
         var stem = Self.spellable(base)
         if stem.isEmpty { stem = fallback }
         let stemKey = Self.key(for: stem)
-        let isRepeat = names.contains(base)
+        let isRepeat = names.contains(Array(base.utf8))
         var (name, field) = (base, stem)
-        while names.contains(name) || !keys.insert(Self.key(for: field)).inserted {
+        while names.contains(Array(name.utf8)) || !keys.insert(Self.key(for: field)).inserted {
             let suffix = lastSuffixes[stemKey, default: 1] + 1
             lastSuffixes[stemKey] = suffix
             field = "\(stem)_\(suffix)"
             if isRepeat { name = "\(base)_\(suffix)" }
         }
-        names.insert(name)
+        names.insert(Array(name.utf8))
         return Column(position: position, name: name, field: field)
     }
 
-    /// Names with the same key are the same name in a query.
-    static func key(for name: String) -> String {
-        String(spellable(name).lowercased().map { $0 == "-" ? "_" : $0 })
+    /// Fields with the same key are the same name in a query.
+    static func key(for field: String) -> String {
+        String(field.lowercased().map { $0 == "-" ? "_" : $0 })
     }
 
-    private static func spellable(_ name: String) -> String {
-        let words = name.prefix(128).split { !($0.isLetter || $0.isNumber || "._-".contains($0)) }
+    static func spellable(_ name: String) -> String {
+        let start = String(name.unicodeScalars.prefix(128))
+        let words = start.split { !($0.isLetter || $0.isNumber || "._-".contains($0)) }
         return String(words.joined(separator: "_").drop { $0 == "-" })
     }
 }

@@ -1,1 +1,4 @@
+import Foundation
 import TokqCommand
+
+exit(await Tokq.main())

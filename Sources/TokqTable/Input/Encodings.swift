@@ -109,10 +109,15 @@ extension Bytes {
     }
 
     fileprivate func firstInvalidUTF8(in range: Range<Int>) -> Int? {
+        let highBits: UInt64 = 0x8080_8080_8080_8080
         var index = range.lowerBound
         while index < range.upperBound {
+            while (word(at: index) | word(at: index &+ 8)) & highBits == 0, index < range.upperBound {
+                index &+= 16
+            }
+            guard index < range.upperBound else { break }
             let word = word(at: index)
-            let asciiCount = (word & 0x8080_8080_8080_8080).trailingZeroBitCount &>> 3
+            let asciiCount = (word & highBits).trailingZeroBitCount &>> 3
             if asciiCount > 0 {
                 index &+= asciiCount
                 continue

@@ -27,7 +27,10 @@ struct JSONScanner {
 
     /// Moves past the comma after a member and returns true, or past `closer` and returns false.
     mutating func advance(until closer: UInt8) throws(Fault) -> Bool {
-        if take(.comma) { return true }
+        if take(.comma) {
+            guard peek() == closer else { return true }
+            throw Fault(cause: "JSON allows no comma after the last item", offset: position)
+        }
         guard take(closer) else { throw expected("',' or '\(Unicode.Scalar(closer))'") }
         return false
     }
@@ -104,6 +107,7 @@ struct JSONScanner {
         guard position < bytes.count else {
             return Fault(cause: "the JSON ends where \(what) should follow", offset: bytes.count)
         }
+        if bytes[position] == .slash { return Fault(cause: "JSON allows no comments", offset: position) }
         let rest = bytes.part(from: position, to: min(position + 48, bytes.lineEnd(from: position)))
         return Fault(
             cause: "expected \(what) in the JSON, found '\(rest.string.prefix(12))'", offset: position)

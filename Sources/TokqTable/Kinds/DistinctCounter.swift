@@ -15,7 +15,8 @@ struct DistinctCounter: Sendable {
         var index = 0
         repeat {
             // The last word overlaps the one before it, which is cheaper than assembling a partial one.
-            let word = value.word(at: max(0, min(index, value.count &- 8)))
+            // Setting one bit in each byte ignores ASCII case.
+            let word = value.word(at: max(0, min(index, value.count &- 8))) | 0x2020_2020_2020_2020
             hash = (hash ^ hash &>> 29 ^ word) &* 0x9E37_79B9_7F4A_7C15
             index &+= 8
         } while index < value.count

@@ -69,6 +69,7 @@ struct KindGuesser {
                 column, cell, "day or month first", "--date-order dmy or --date-order mdy")
         } else if declared != nil || fitting.count > 0 {
             column.kind = kind
+            if declared == nil, kind == .number { column.doubt = doubtAboutNumericDates(column, fitting) }
             if let misfit = misfits.first {
                 let others = misfits.count > 1 ? ", nor are \(misfits.count - 1) later cells" : ""
                 warnings.append(
@@ -77,6 +78,16 @@ struct KindGuesser {
             }
         }
         return column
+    }
+
+    /// Spreadsheets and logs write dates as counts of days or seconds, which only the name gives away.
+    private mutating func doubtAboutNumericDates(_ column: Column, _ numbers: Tally) -> Column.Doubt? {
+        guard NameHint(column) == .date, let cell = numbers.first, cell.text.count > 4,
+            cell.text.withBytes(Moment.init(number:)) != nil
+        else { return nil }
+        let message =
+            "\(column.field) is a number because \(place(of: cell)); --type \(column.field)=date reads it as dates"
+        return Column.Doubt(message: message, isAmbiguity: false)
     }
 
     private mutating func ambiguity(

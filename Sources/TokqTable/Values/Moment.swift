@@ -38,6 +38,16 @@ struct Moment {
     }
 }
 
+extension Date {
+    /// Reads any spelling of a date that a cell could have, if it has only one reading.
+    package init?(spelled text: String, timeZone: TimeZone) {
+        let moments = DateOrder.allCases.compactMap { order in text.withBytes { Moment($0, order: order) } }
+        guard let moment = moments.first, moment.seconds == moments.last?.seconds else { return nil }
+        var clock = WallClock(timeZone)
+        self.init(timeIntervalSince1970: clock.instant(of: moment))
+    }
+}
+
 /// Finds the instant at which a zone's clocks show a time. It remembers days, since asking the zone is slow.
 struct WallClock {
     private let zone: TimeZone
@@ -46,7 +56,9 @@ struct WallClock {
     init(_ zone: TimeZone) { self.zone = zone }
 
     /// A time that the clocks show twice is the first. One that they skip lies after the change.
-    mutating func instant(showing wall: Double) -> Double {
+    mutating func instant(of moment: Moment) -> Double {
+        let wall = moment.seconds
+        guard moment.isLocal else { return wall }
         let day = Int((wall / secondsPerDay).rounded(.down))
         let offsets = offsetsByDay[day] ?? remember(day)
         let (early, late) = (wall - offsets.before, wall - offsets.after)

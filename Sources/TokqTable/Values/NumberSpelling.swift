@@ -1,6 +1,7 @@
 /// Reads numbers as people write them: `1,200.50`, `1.200,50`, `1 200`, `$5`, `12%`, `(3)`, `3-`, `1e6`.
 enum NumberSpelling {
     static func value(of cell: Bytes, mark: DecimalMark) -> Double? {
+        if cell[0] == 0xEF { return value(ofFullWidth: cell, mark: mark) }
         let (text, isNegative) = undecorated(cell)
         var index = 0
         var mantissa: UInt64 = 0
@@ -55,6 +56,15 @@ enum NumberSpelling {
         guard digits.count > 1, digits.allSatisfy(\.isDigit) else { return false }
         return digits[0] == .digitZero || (cell[0] == .plus && digits.count >= 8) || digits.count > 16
             || (digits.count == 16 && digits[0] == UInt8(ascii: "9"))
+    }
+
+    /// Reads `１２．５`, as East Asian keyboards type it.
+    private static func value(ofFullWidth cell: Bytes, mark: DecimalMark) -> Double? {
+        let narrow = cell.string.unicodeScalars.map {
+            (0xFF01...0xFF5E).contains($0.value) ? $0.value - 0xFEE0 : $0.value
+        }
+        guard narrow.allSatisfy({ $0 < 0x80 }) else { return nil }
+        return narrow.map(UInt8.init).withBytes { value(of: $0, mark: mark) }
     }
 
     /// The power of ten in what follows the digits, or `nil` if that is anything else.

@@ -73,10 +73,7 @@ extension WallClock {
         case .number: return NumberSpelling.value(of: cell, mark: spelling.decimalMark)
         case .flag: return cell.lenientFlag.map { $0 ? 1 : 0 }
         default:
-            guard let moment = Moment(cell, order: spelling.dateOrder) ?? Moment(number: cell) else {
-                return nil
-            }
-            return moment.isLocal ? instant(showing: moment.seconds) : moment.seconds
+            return (Moment(cell, order: spelling.dateOrder) ?? Moment(number: cell)).map { instant(of: $0) }
         }
     }
 }

@@ -67,6 +67,11 @@ struct DelimitedTests {
             table.columns.map(\.field) == ["name", "column_2", "name_2", "Name_3", "Price_EUR", "column_6"])
     }
 
+    @Test func longNamesThatDifferOnlyAtTheEndBecomeDifferentFields() throws {
+        let start = String(repeating: "n", count: 200)
+        #expect(try Set(Table("\(start)a,\(start)b\n").columns.map(\.field)).count == 2)
+    }
+
     @Test func extraCellsGetColumnsAndAWarning() throws {
         let table = try Table("a,b\nx,y,z\nu,v,w\n")
         #expect(table.grid == [["a", "b", "column_3"], ["x", "y", "z"], ["u", "v", "w"]])

@@ -39,7 +39,7 @@ struct JSONTests {
     }
 
     @Test(arguments: [
-        ("{\"a\":1}\n{\"a\":1,}\n", "line 2: expected a key in double quotes"),
+        ("{\"a\":1}\n{\"a\":1,}\n", "line 2: JSON allows no comma after the last item"),
         ("{\"a\":1}\n{\"a\":01}\n", "line 2: expected a value"),
         ("{\"a\":1}\n{\"a\":NaN}\n", "found 'NaN}'"),
         ("{\"a\":1}\n{\"a\":\"\\x\"}\n", "line 2: a string has a backslash"),

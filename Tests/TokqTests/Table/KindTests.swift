@@ -14,6 +14,7 @@ struct KindTests {
             (["1,200.50", "12,34,567", "-3", ".5", "1e3"], [1200.5, 1_234_567, -3, 0.5, 1000]),
             (["1.200,50", "1.200", "1\u{A0}234,5", "2,5 €"], [1200.5, 1200, 1234.5, 2.5]),
             (["$5", "-$1,200", "($3.50)", "4-", "−6", "12%", "1'000"], [5, -1200, -3.5, -4, -6, 12, 1000]),
+            (["１２．５", "－３"], [12.5, -3]),
             (["1.234", "N/A", "#DIV/0!", "-", ""], [1.234, nil, nil, nil, nil]),
         ] as [([String], [Double?])])
     func numbersAreReadAsPeopleWriteThem(cells: [String], values: [Double?]) throws {
@@ -94,6 +95,15 @@ struct KindTests {
         #expect(declared.warnings.joined().contains("line 4 holds 'about 3'"))
     }
 
+    @Test func numbersUnderADatesNamePointToTheFlag() throws {
+        let doubts = try Table("due_date,amount\n45376,45376\n").columns.map(\.doubt?.message)
+        #expect(
+            doubts == [
+                "due_date is a number because line 2 holds '45376'; --type due_date=date reads it as dates",
+                nil,
+            ])
+    }
+
     @Test func kindsComeFromAllRows() throws {
         let cells = Array(repeating: "1", count: 500)
         #expect(try table(cells) { $0.chunkSize = 64 }.kinds[1] == .number)
@@ -102,7 +112,7 @@ struct KindTests {
 
     @Test func wordsThatRepeatAreCategoriesUnlessTheyAreNames() throws {
         let table = try Table(
-            "name,city,street,status,ok\na,Oslo,x,new,yes\na,Bern,y,old,NO\na,Oslo,z,due,\n")
+            "name,city,street,status,ok\na,Oslo,x,new,yes\na,Bern,y,old,NO\na,OSLO,z,due,\n")
         #expect(table.kinds == [.text, .category, .text, .category, .flag])
     }
 

@@ -1,0 +1,90 @@
+import Foundation
+import TokqTable
+
+/// What the command line asks for.
+struct Invocation: Sendable {
+    /// What to print in place of the matches.
+    enum Report: Equatable, Sendable {
+        case count, suggestions, schema
+        case facets(String)
+    }
+
+    /// Text about the program itself, which needs no input.
+    enum Page: Equatable, Sendable {
+        case help, version, manual
+        case completions(Shell)
+    }
+
+    /// A path, or `-` for standard input.
+    var file: String?
+    var demo: Demo?
+    var store: String?
+    var replacesStore = false
+    var reading = ReadOptions()
+
+    var query: String?
+    var initialQuery: String?
+    var searchedFields: [String]?
+    var isStrict = false
+    let timeZone: TimeZone
+    var now: Date?
+
+    var report: Report?
+    var page: Page?
+    var printsQuery = false
+    var format: RowWriter.Format?
+    var fields: [String]?
+    var sort: String?
+    var limit: Int?
+    var escapesFormulas = false
+
+    /// Whether a flag rules out the interactive screen.
+    var runsOnce: Bool { query != nil || report != nil }
+}
+
+extension Invocation {
+    init(arguments: [String], timeZone: TimeZone) throws {
+        self.timeZone = timeZone
+        var rest = arguments[...]
+        var files: [String] = []
+        while let argument = rest.popFirst() {
+            if argument == "--" {
+                files += rest
+                break
+            }
+            guard argument.hasPrefix("-"), argument != "-" else {
+                files.append(argument)
+                continue
+            }
+            let (flag, attached) = try Flag.match(argument)
+            if flag.value == nil, let attached {
+                guard !argument.hasPrefix("--") else { throw Failure("--\(flag.name) takes no value") }
+                rest.insert("-" + attached, at: rest.startIndex)
+            }
+            guard let value = flag.value == nil ? "" : attached ?? rest.popFirst() else {
+                throw Failure("--\(flag.name) needs a value: \(flag.synopsis)")
+            }
+            try flag.apply(value, to: &self)
+        }
+        guard files.count <= 1 else {
+            throw Failure(
+                "there are two files, '\(files[0])' and '\(files[1])'; a query goes after -q, in quotes")
+        }
+        file = files.first
+        if page == nil { try checkCombination() }
+    }
+
+    private func checkCombination() throws {
+        if demo != nil, file != nil || store != nil {
+            throw Failure("--demo brings its own records, so it goes with neither a file nor --store")
+        }
+        if query != nil, initialQuery != nil {
+            throw Failure("--query runs once and --initial opens the screen; pass one of them")
+        }
+        let loadsStore = store != nil && file != nil
+        if replacesStore, !loadsStore { throw Failure("--replace needs a file and --store") }
+        if loadsStore, runsOnce || initialQuery != nil {
+            throw Failure("a file with --store is only loaded; to search the store, leave the file out")
+        }
+    }
+}

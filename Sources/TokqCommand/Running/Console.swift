@@ -1,0 +1,80 @@
+import Foundation
+import TokqTable
+
+/// A reason to stop with exit status 2.
+struct Failure: Error, CustomStringConvertible {
+    let description: String
+
+    init(_ description: String) { self.description = description }
+}
+
+/// All that one run takes from the process around it. Tests supply their own.
+struct Console {
+    /// The reader of standard output has gone, which is no fault.
+    struct ClosedPipe: Error {}
+
+    var environment: [String: String]
+    /// Standard input, unless it is a terminal.
+    var input: Int32?
+    /// The width of standard output, if it is a terminal.
+    var outputWidth: Int?
+    var errorIsTerminal = false
+    /// Whether someone is there to use the interactive screen.
+    var hasTerminal = false
+    var writeOutput: (String) throws -> Void
+    var writeError: (String) -> Void
+
+    /// The zone that `TZ` names, or the system's.
+    var timeZone: TimeZone { environment["TZ"].flatMap(TimeZone.init(identifier:)) ?? .current }
+
+    /// Prints one line to standard error. It may quote data or file names, so controls are made visible.
+    func tell(_ message: String) { writeError("tokq: \(message.visible)\n") }
+
+    /// Gathers what `body` prints into large writes.
+    func printing(_ body: (_ print: (String) throws -> Void) throws -> Void) throws {
+        var pending = ""
+        try body { text in
+            pending += text
+            guard pending.utf8.count >= 1 << 16 else { return }
+            try writeOutput(pending)
+            pending.removeAll(keepingCapacity: true)
+        }
+        try writeOutput(pending)
+    }
+}
+
+extension Console {
+    /// The standard streams and environment of this process.
+    static func standard() -> Console {
+        // A closed pipe then shows as an error from `write`, after which the run ends in order.
+        signal(SIGPIPE, SIG_IGN)
+        let terminals = [STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO].filter { isatty($0) == 1 }
+        var size = winsize()
+        let hasSize = ioctl(STDOUT_FILENO, UInt(TIOCGWINSZ), &size) == 0 && size.ws_col > 0
+        return Console(
+            environment: ProcessInfo.processInfo.environment,
+            input: terminals.contains(STDIN_FILENO) || fcntl(STDIN_FILENO, F_GETFD) < 0 ? nil : STDIN_FILENO,
+            outputWidth: terminals.contains(STDOUT_FILENO) ? (hasSize ? Int(size.ws_col) : 80) : nil,
+            errorIsTerminal: terminals.contains(STDERR_FILENO), hasTerminal: !terminals.isEmpty,
+            writeOutput: { try send($0, to: STDOUT_FILENO) }, writeError: { try? send($0, to: STDERR_FILENO) }
+        )
+    }
+
+    private static func send(_ text: String, to descriptor: Int32) throws {
+        var text = text
+        try text.withUTF8 { bytes in
+            var sent = 0
+            while let start = bytes.baseAddress, sent < bytes.count {
+                let count = write(descriptor, start + sent, bytes.count - sent)
+                sent += max(0, count)
+                guard count < 0, errno != EINTR else { continue }
+                if errno == EPIPE { throw ClosedPipe() }
+                guard errno == EAGAIN else {
+                    throw Failure("cannot write the output: \(String(cString: strerror(errno)).lowercased())")
+                }
+                var waiting = pollfd(fd: descriptor, events: Int16(POLLOUT), revents: 0)
+                poll(&waiting, 1, -1)
+            }
+        }
+    }
+}

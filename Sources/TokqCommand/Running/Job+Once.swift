@@ -1,0 +1,97 @@
+import Foundation
+import TokenSearch
+import TokqTable
+
+extension Job {
+    /// Answers the command line without the screen.
+    func runOnce() async throws -> Tokq.Status {
+        source.warnings.forEach(console.tell)
+        if invocation.report == .schema {
+            source.columns.compactMap(\.doubt?.message).forEach(console.tell)
+            try print(pairs: source.columns.enumerated().map { (name(of: $0), $1.kind.rawValue) })
+            return .found
+        }
+
+        let text = invocation.query ?? invocation.initialQuery ?? ""
+        let query = source.schema.parse(text, in: options.environment)
+        if query.isRefused, let refusal = query.warnings.first { throw refusal }
+        let use = FieldUse(of: query, catalog: source.schema.catalog, searched: searchedFields)
+        var options = options
+        options.limit = invocation.report == nil ? invocation.limit : 0
+        var compared = use.values.keys + (sortField.map { [$0] } ?? [])
+        var counted: Int?
+        if case .facets(let typed) = invocation.report {
+            let field = try field(named: typed, for: "facets")
+            counted = field
+            compared.append(field)
+            if isCountedByBackend(field) {
+                (options.facets, options.facetLimit) = ([name(of: field)], invocation.limit)
+            } else {
+                options.limit = nil
+            }
+        }
+        options.suggests = invocation.report == .suggestions
+        for doubt in Set(compared).sorted().compactMap({ source.columns[$0].doubt }) {
+            try warn(doubt.message, isFatal: doubt.isAmbiguity)
+        }
+
+        let needed = options.suggests ? Set(source.columns.indices) : use.fields.union(compared)
+        let results = try await source.open(.oneSearch(fields: needed)).results(for: text, options: options)
+        for warning in results.warnings { try warn(warning.message) }
+        try printIfAsked(query: query.description)
+
+        if options.suggests {
+            let tokens = results.suggestions.filter { $0.token != nil }
+            try print(pairs: tokens.map { ($0.text, $0.count.map(String.init) ?? "") })
+            return Tokq.Status(found: !tokens.isEmpty)
+        }
+        if let counted {
+            try print(pairs: valueCounts(of: counted, in: results).map { ($0.value, String($0.count)) })
+        } else if invocation.report == .count {
+            try console.writeOutput("\(results.total)\n")
+        } else {
+            try print(results.records)
+        }
+        if results.total == 0 { explainEmpty(results, use: use) }
+        return Tokq.Status(found: results.total > 0)
+    }
+
+    private func warn(_ message: String, isFatal: Bool = false) throws {
+        guard !isFatal, !invocation.isStrict else { throw Failure(message) }
+        console.tell(message)
+    }
+
+    private func explainEmpty(_ results: SearchResults<Backend.Record>, use: FieldUse) {
+        for (field, values) in use.values.sorted(by: { $0.key < $1.key }) {
+            let (column, name) = (source.columns[field], name(of: field))
+            guard column.kind.isTextual, column.doubt == nil, values.contains(where: \.looksOrdered) else {
+                continue
+            }
+            console.tell("\(name) holds text, which has no ranges; see --type \(name)=number or =date")
+        }
+        for way in results.waysOut {
+            console.tell("no matches. \(way.label) (\(way.count) \(way.count == 1 ? "match" : "matches"))")
+        }
+    }
+
+    private func isCountedByBackend(_ field: Int) -> Bool {
+        [.category, .tags, .flag].contains(source.columns[field].kind)
+    }
+
+    private func valueCounts(of field: Int, in results: SearchResults<Backend.Record>) -> [ValueTally.Line] {
+        guard !isCountedByBackend(field) else {
+            return results.facets.flatMap(\.values).map { ($0.value, $0.count) }
+        }
+        var tally = ValueTally(of: source.columns[field], calendar: options.environment.calendar)
+        for record in results.records { tally.add(source.row(record)) }
+        return tally.lines
+    }
+}
+
+extension Term.Value {
+    /// Whether this would be a comparison or a range in a number field.
+    fileprivate var looksOrdered: Bool {
+        guard case .plain(let text) = self else { return false }
+        return text.hasPrefix("<") || text.hasPrefix(">") || text.contains("..")
+    }
+}

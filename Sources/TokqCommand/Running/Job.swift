@@ -1,0 +1,81 @@
+import Foundation
+import TokenSearch
+import TokqTable
+
+/// A source together with what the command line wants of it, every field name checked.
+@MainActor
+struct Job<Backend: SearchBackend> {
+    let source: Source<Backend>
+    let invocation: Invocation
+    let console: Console
+    /// The order, the searched fields and the clock.
+    private(set) var options: SearchOptions
+    private(set) var sortField: Int?
+    private(set) var searchedFields: [Int]
+    private(set) var shownFields: [Int]
+
+    init(_ source: Source<Backend>, _ invocation: Invocation, on console: Console) throws {
+        (self.source, self.invocation, self.console) = (source, invocation, console)
+        var calendar = Calendar(identifier: .gregorian)
+        calendar.timeZone = invocation.timeZone
+        // The rest of tokq speaks English, whatever the locale.
+        let english = Locale(identifier: "en_US_POSIX")
+        options = SearchOptions(
+            environment: SearchEnvironment(calendar: calendar, locale: english) { invocation.now ?? Date() })
+        searchedFields = source.schema.catalog.searchedFields
+        shownFields = Array(source.columns.indices)
+
+        if let sort = invocation.sort {
+            let isDescending = sort.hasPrefix("-")
+            let index = try field(named: isDescending ? String(sort.dropFirst()) : sort, for: "sort")
+            (sortField, options.sort) = (index, SearchSort(by: name(of: index), descending: isDescending))
+        }
+        if let names = invocation.searchedFields {
+            searchedFields = try names.map { try field(named: $0, for: "in") }
+            options.searchedFields = searchedFields.map(name(of:))
+            if let index = searchedFields.first(where: { !source.columns[$0].kind.isTextual }) {
+                let (name, kind) = (name(of: index), source.columns[index].kind)
+                throw Failure(
+                    "--in: \(name) is a \(kind), which words do not search; see --type \(name)=text")
+            }
+        }
+        if let names = invocation.fields {
+            shownFields = try names.map { try field(named: $0, for: "fields") }
+        }
+    }
+
+    /// The field that a flag names, as the file or as a query spells it.
+    func field(named typed: String, for flag: String) throws -> Int {
+        do {
+            return try source.columns.index(named: typed) ?? source.schema.catalog.requireField(typed)
+        } catch {
+            throw Failure("--\(flag): \(error)")
+        }
+    }
+
+    /// A field's name as queries print it.
+    func name(of field: Int) -> String { source.schema.catalog.fields[field].printedName }
+
+    func print(_ records: [Backend.Record]) throws {
+        let format = invocation.format ?? (console.outputWidth == nil ? .init(source.format) : .table)
+        guard format != .table || !records.isEmpty else { return }
+        var writer = RowWriter(format: format, columns: shownFields.map { source.columns[$0] })
+        writer.writesWholeRecords = invocation.fields == nil
+        writer.escapesFormulas = invocation.escapesFormulas
+        writer.terminalWidth = console.outputWidth
+        try console.printing { try writer.write(records.lazy.map(source.row), to: $0) }
+    }
+
+    /// Prints lines of two cells. A tab or a line break in a cell is made visible, so each stays one line.
+    func print(pairs: [(String, String)]) throws {
+        try console.printing { print in
+            for (first, second) in pairs.prefix(invocation.limit ?? .max) {
+                try print("\(first.visible)\t\(second)\n")
+            }
+        }
+    }
+
+    func printIfAsked(query: String) throws {
+        if invocation.printsQuery { try console.writeOutput(query.visible + "\n") }
+    }
+}

@@ -1,0 +1,79 @@
+import Foundation
+import TokenSearch
+import TokqTable
+
+/// The table that the command line names: a file, standard input, or the built-in cities.
+struct Input {
+    /// A record that stays in the table until it is shown.
+    struct RowNumber: Identifiable, Sendable {
+        let id: Int
+    }
+
+    let title: String
+    let table: Table
+    private let schema: SearchSchema<RowNumber>
+    private let timeZone: TimeZone
+
+    init(_ invocation: Invocation, on console: Console) throws {
+        var options = invocation.reading
+        // The screen may stay open for hours, while the file is saved anew.
+        options.mapsFile = invocation.runsOnce
+        let bar = ProgressBar(on: console)
+        defer { bar.clear() }
+        func progress(_ share: Double) { bar.show("Reading", share: share) }
+
+        let path = invocation.file == "-" ? nil : invocation.file
+        let name = path ?? "standard input"
+        do {
+            if let path {
+                (title, table) = (path, try Table(path: path, options: options, progress: progress))
+            } else if invocation.demo == nil,
+                let descriptor = invocation.file == "-" ? console.input ?? STDIN_FILENO : console.input,
+                let piped = try Table(descriptor: descriptor, options: options, progress: progress)
+            {
+                (title, table) = (name, piped)
+            } else if invocation.file == nil {
+                let bytes = UnsafeBufferPointer(
+                    start: citiesCSV.utf8Start, count: citiesCSV.utf8CodeUnitCount)
+                (title, table) = ("cities (GeoNames)", try Table(bytes: Array(bytes), options: options))
+            } else {
+                throw Failure("\(name): the input is empty")
+            }
+        } catch let error as TableError {
+            throw Failure("\(name): \(error)")
+        }
+
+        timeZone = invocation.timeZone
+        schema = SearchSchema(columns: table.columns, timeZone: timeZone) { [table] in table.row(at: $0.id) }
+        for (name, _) in options.kinds where table.columns.index(named: name) == nil {
+            let names = table.columns.prefix(20).map(\.field).joined(separator: ", ")
+            throw Failure("--type: there is no field '\(name)'; the fields are \(names)")
+        }
+    }
+
+    var warnings: [String] { table.warnings.map { "\(title): \($0)" } }
+
+    var source: Source<SearchIndex<RowNumber>> {
+        Source(
+            title: title, format: table.format, columns: table.columns, schema: schema, warnings: warnings,
+            row: { [table] in table.row(at: $0.id) },
+            open: { use in
+                switch use {
+                case .typing: index(Array(table.columns.indices), tuning: Tuning())
+                case .oneSearch(let fields): index(fields.sorted(), tuning: .oneSearch)
+                }
+            })
+    }
+
+    private func index(_ fields: [Int], tuning: Tuning) -> SearchIndex<RowNumber> {
+        let (table, timeZone, columns) = (table, timeZone, fields.map { self.table.columns[$0] })
+        return SearchIndex(count: table.rowCount, schema: schema, tuning: tuning, record: RowNumber.init) {
+            rows, builder in
+            let first = rows.lowerBound
+            table.visit(
+                rows: rows, columns: columns, timeZone: timeZone,
+                text: { row, slot, text in builder.add(text, field: fields[slot], row: row - first) },
+                number: { row, slot, number in builder.add(number, field: fields[slot], row: row - first) })
+        }
+    }
+}

@@ -1,0 +1,51 @@
+import Foundation
+import TokenSearch
+import TokqTable
+
+/// Records that tokq can search and print, wherever they live.
+struct Source<Backend: SearchBackend> {
+    /// How much of the source a back end has to be ready for.
+    enum Use {
+        case typing
+        /// One search that reads only some fields.
+        case oneSearch(fields: Set<Int>)
+    }
+
+    let title: String
+    /// The format in which records are printed unless the user asks for another.
+    let format: FileFormat
+    /// One for each field of the schema, in its order.
+    let columns: [Column]
+    let schema: SearchSchema<Backend.Record>
+    var warnings: [String] = []
+    let row: @Sendable (Backend.Record) -> Row
+    let open: (Use) throws -> Backend
+}
+
+extension SearchSchema {
+    /// A field for each column.
+    init(columns: [Column], timeZone: TimeZone, row: @escaping @Sendable (Record) -> Row) {
+        let colors: [SearchColor] = [.blue, .green, .purple, .orange, .cyan, .pink, .yellow, .indigo]
+        var taken: Set<[UInt8]> = []
+        let fields = columns.enumerated().map { index, column -> SearchField<Record> in
+            // Queries ignore accents, which makes `résumé` and `resume` one name.
+            var name = column.field
+            while !taken.insert(Folder.fold(name.replacingOccurrences(of: "-", with: "_"))).inserted {
+                name += "_\(index + 1)"
+            }
+            let (label, color) = (String(column.name.unicodeScalars.prefix(80)), colors[index % colors.count])
+            let strings: @Sendable (Record) -> [String] = { row($0).strings(in: column) }
+            let number: @Sendable (Record) -> Double? = { row($0).number(in: column, timeZone: timeZone) }
+            return switch column.kind {
+            case .text: .text(name, { strings($0).first }, label: label, color: color)
+            case .category: .category(name, { strings($0).first }, label: label, color: color)
+            case .tags: .tags(name, { strings($0) }, label: label, color: color)
+            case .number: .number(name, number, label: label, color: color)
+            case .date:
+                .date(name, { number($0).map(Date.init(timeIntervalSince1970:)) }, label: label, color: color)
+            case .flag: .flag(name, { number($0).map { $0 != 0 } }, label: label, color: color)
+            }
+        }
+        self.init(fields: fields)
+    }
+}
