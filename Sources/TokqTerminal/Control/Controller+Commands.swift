@@ -1,0 +1,168 @@
+import TokenSearch
+
+extension Controller {
+    func perform(_ command: Command) {
+        if let filter = view.filter, performInFilters(command, at: filter) { return }
+        switch command {
+        // The terminal's own paste of what was copied here keeps the tokens' labels and payloads.
+        case .edit(.pasted(clipping?.text ?? "")), .paste: paste()
+        case .edit(let action): edit(action)
+        case .jump(let forward): jump(forward: forward)
+        case .negate: for token in targets() { session.send(.negatedToken(token.id)) }
+        case .reopen: for token in targets() { edit(.openedToken(token.id)) }
+        case .copy: copy(cutting: false)
+        case .cut: copy(cutting: true)
+        case .lock:
+            session.configuration.allowsDeletingTokens.toggle()
+            view.note = session.configuration.allowsDeletingTokens ? "Tokens are unlocked" : Self.lockedNote
+        case .nextScope: nextScope()
+        case .startOver:
+            session.dismiss()
+            session.isFocused = true
+        case .toggleFilters: view.filter = 0
+        case .takeChoice:
+            if let choice = session.choices.nearest(view.choice) { session.send(choice.action) }
+        case .nextChoice: view.choice = (view.choice + 1) % max(session.choices.count, 1)
+        case .move(let rows): move(by: rows)
+        case .page(let pages): move(by: pages * max(layout.rowCount, 1))
+        case .pick: pick()
+        case .pickAll: pickAll()
+        case .escape, .interrupt: leave(.cancelled(query: session.query.description))
+        case .suspend, .redraw, .toggleHelp: break
+        }
+    }
+
+    // MARK: The field
+
+    private static var lockedNote: String { "Tokens are locked; Ctrl-B unlocks them" }
+
+    private func edit(_ action: SearchAction) {
+        let wasOnToken = !session.selectedTokens.isEmpty
+        session.send(action)
+        guard !session.configuration.allowsDeletingTokens else { return }
+        switch action {
+        case .pressedBackspace where wasOnToken, .pressedDelete where wasOnToken, .cut, .openedToken:
+            view.note = Self.lockedNote
+        default: break
+        }
+    }
+
+    /// The selected tokens, or else the last one.
+    private func targets() -> [SearchToken] {
+        if session.tokens.isEmpty { view.note = "There is no token yet" }
+        return session.selectedTokens.isEmpty ? session.tokens.suffix(1) : session.selectedTokens
+    }
+
+    private func copy(cutting: Bool) {
+        if session.selection.isEmpty {
+            guard let last = targets().last else { return }
+            if cutting {
+                select(session.tokens.count - 1)
+            } else {
+                return keep(session.copy(last), verb: "Copied")
+            }
+        }
+        keep(session.copy(), verb: cutting ? "Cut" : "Copied")
+        if cutting { edit(.cut) }
+    }
+
+    private func keep(_ copied: SearchClipping?, verb: String) {
+        view.note = copied.map { "\(verb) \($0.text)" } ?? "Tokens cannot be copied here"
+        guard let copied else { return }
+        clipping = copied
+        emit(.copy(copied.text))
+    }
+
+    private func paste() {
+        if let clipping {
+            session.send(.pasted(clipping.json))
+        } else {
+            view.note = "Nothing has been copied here"
+        }
+    }
+
+    private func select(_ token: Int) { session.send(.selected(token..<token + 1)) }
+
+    private func jump(forward: Bool) {
+        let (count, selection) = (session.tokens.count, session.selection)
+        if selection.count == 1, let token = session.selectedTokens.first {
+            let index = min(max(selection.lowerBound + (forward ? 1 : -1), 0), count - 1)
+            session.send(.movedToken(token.id, to: index))
+            return select(index)
+        }
+        let (units, offset) = (Array(session.text.utf16), session.caret - count)
+        guard offset > 0 || (offset == 0 && forward) else {
+            return session.send(.moved(forward ? .right : .left))
+        }
+        let ahead = forward ? Array(units[offset...]) : units[..<offset].reversed()
+        let distance = ahead.count - ahead.drop { $0 == 0x20 }.drop { $0 != 0x20 }.count
+        let position = session.caret + (forward ? distance : -distance)
+        session.send(.selected(position..<position))
+    }
+
+    private func nextScope() {
+        let scopes = session.configuration.scopes
+        guard let index = scopes.firstIndex(where: { $0 == session.scope }) else { return }
+        session.scope = scopes[(index + 1) % scopes.count]
+        if !session.showsScopes { view.note = session.scope.map { "Searching \($0.label)" } }
+    }
+
+    // MARK: The results
+
+    private func move(by rows: Int) {
+        let last = session.failure == nil ? session.results.total : session.results.count
+        view.row = max(min(view.row + rows, last - 1), 0)
+    }
+
+    private func pick() {
+        if session.awaitsSubmit { return session.send(.pressedReturn) }
+        // After a failure the rows are those of an older query.
+        if session.failure != nil { return session.retry() }
+        let query = session.results.query.description
+        leave(
+            session.listedRecords.nearest(view.row).map { .picked($0, query: query) }
+                ?? .all([], query: query))
+    }
+
+    private func pickAll() {
+        let limit = screen.limit ?? .max
+        if session.awaitsSubmit {
+            session.send(.pressedReturn)
+        } else if session.failure != nil {
+            session.configuration.pageSize = Self.pageSize
+            return
+        } else if session.hasMore, session.results.count < limit, session.configuration.pageSize != limit {
+            // One search with a page for all, which unlike a new query keeps the scope and a half-typed term.
+            session.configuration.pageSize = limit
+        } else {
+            return leave(.all(Array(session.results.prefix(limit)), query: session.results.query.description))
+        }
+        repeatOnceAnswered(.pickAll)
+    }
+
+    // MARK: The filters
+
+    /// Returns false for a command that belongs to the field, which then has the keys again.
+    private func performInFilters(_ command: Command, at index: Int) -> Bool {
+        let values = session.filterValues
+        func move(by rows: Int) { view.filter = max(min(index + rows, values.count - 1), 0) }
+        switch command {
+        case .move(let rows): move(by: rows)
+        case .nextChoice: move(by: 1)
+        case .page(let pages): move(by: pages * max(layout.rowCount, 1))
+        case .pick where session.failure != nil: session.retry()
+        case .takeChoice, .pick, .edit(.typed(" ")):
+            if let value = values.nearest(index) { session.send(.toggledToken(value.token)) }
+        case .toggleFilters, .escape: view.filter = nil
+        default:
+            view.filter = nil
+            return false
+        }
+        return true
+    }
+}
+
+extension Array {
+    /// The element at an index, or the last if the array has become shorter.
+    func nearest(_ index: Int) -> Element? { indices.contains(index) ? self[index] : last }
+}

@@ -1,0 +1,183 @@
+import Foundation
+import TokenSearch
+
+/// Applies keys to a session, in order, however late its answers come. It knows no terminal.
+///
+/// A key that needs an answer waits for it, and later keys wait behind it. If those edit the field and the
+/// answer is slow, the keys that need one are dropped. Leaving, suspending and help never wait.
+@MainActor
+final class Controller<Record: Sendable> {
+    static var pageSize: Int { 100 }
+    private static var mostFacets: Int { 8 }
+    /// Seconds until a search is shown as under way. A quick one would only flicker.
+    private static var slowness: TimeInterval { 0.2 }
+
+    let screen: Screen<Record>
+    let session: SearchSession<Record>
+    var view = ViewState()
+    var clipping: SearchClipping?
+    var emit: (Effect<Record>) -> Void = { _ in }
+
+    private var queue: [Command] = []
+    /// Runs until the answer is there for the first command in the queue.
+    private(set) var waiting: Task<Void, Never>?
+    private var impatience: Task<Void, Never>?
+    private var slownessTimer: Task<Void, Never>?
+    private var observation: SearchObservation?
+    private var lastContents: [String] = []
+    private var isDrawPending = false
+    private var hasLeft = false
+
+    init(_ screen: Screen<Record>, session: SearchSession<Record>) {
+        (self.screen, self.session) = (screen, session)
+        (view.notices, view.recordCount) = (screen.notices, screen.recordCount)
+        var configuration = session.configuration
+        configuration.pageSize = Self.pageSize
+        let countable = session.backend.schema.fields.filter { [.category, .tags, .flag].contains($0.kind) }
+        if configuration.facetFields == nil, countable.count > Self.mostFacets {
+            configuration.facetFields = countable.prefix(Self.mostFacets).map(\.name)
+        }
+        session.configuration = configuration
+        session.isFocused = true
+        lastContents = contents
+        observation = session.observe { [weak self] _ in self?.sessionChanged() }
+        sessionChanged()
+    }
+
+    /// Brings the view up to date with the session, and draws it.
+    func frame(theme: Theme) -> Frame {
+        var scene: Scene<Record> { Scene(screen: screen, session: session, view: view, theme: theme) }
+        isDrawPending = false
+        view.heldText = queue.map { if case .edit(.typed(let text)) = $0 { text } else { "" } }.joined()
+        view.columnWidths = scene.widenedColumns
+        view.top = scene.top
+        return scene.frame
+    }
+
+    func resize(to size: Size) {
+        view.size = size
+        emit(.forgetScreen)
+        viewChanged()
+    }
+
+    func press(_ key: Key) {
+        guard !hasLeft, let command = Command(key) else { return }
+        view.note = nil
+        defer { viewChanged() }
+        switch (command, view.helpTop) {
+        case (.suspend, _): emit(.suspend)
+        case (.redraw, _): emit(.forgetScreen)
+        case (.toggleHelp, nil): view.helpTop = 0
+        case (.toggleHelp, _?), (.escape, _?), (.pick, _?): view.helpTop = nil
+        case (.move(let rows), let top?): scrollHelp(to: top + rows)
+        case (.page(let pages), let top?): scrollHelp(to: top + pages * layout.bodyHeight)
+        case (.escape, nil) where view.filter != nil || queue.contains(.toggleFilters): enqueue(command)
+        case (.escape, nil), (.interrupt, _): leave(.cancelled(query: session.query.description))
+        default: enqueue(command)
+        }
+    }
+
+    func leave(_ outcome: ScreenOutcome<Record>) {
+        (hasLeft, queue) = (true, [])
+        stopWaiting()
+        emit(.leave(outcome))
+    }
+
+    var layout: Layout { Layout(view, hasFacets: !session.filterValues.isEmpty) }
+
+    private func scrollHelp(to top: Int) {
+        view.helpTop = max(
+            min(top, HelpPage.lines(width: view.size.width, theme: Theme()).count - layout.bodyHeight), 0)
+    }
+
+    // MARK: The queue
+
+    /// Puts a command back, to be tried again once the search that it started is answered.
+    func repeatOnceAnswered(_ command: Command) { queue.insert(command, at: 0) }
+
+    private func enqueue(_ command: Command) {
+        view.helpTop = nil
+        queue.append(command)
+        advance()
+    }
+
+    private func advance() {
+        while waiting == nil, let command = queue.first {
+            guard needsAnswer(command) else {
+                perform(queue.removeFirst())
+                continue
+            }
+            waiting = Task { [weak self, session] in
+                await session.settled()
+                guard !Task.isCancelled, let self else { return }
+                stopWaiting()
+                perform(queue.removeFirst())
+                advance()
+                viewChanged()
+            }
+        }
+        guard impatience == nil, queue.contains(where: { !needsAnswer($0) }) else { return }
+        // An answer from this machine is sure to come, so it is worth a longer wait.
+        impatience = after(session.backend.isRemote ? 1 : 5) { $0.giveUp() }
+    }
+
+    private func needsAnswer(_ command: Command) -> Bool {
+        command.needsAnswer || (view.filter != nil && command == .edit(.typed(" ")))
+    }
+
+    private func giveUp() {
+        stopWaiting()
+        // All of them go, since a later one would act on another query than was meant.
+        queue.removeAll(where: needsAnswer)
+        // Printing all matches asks for them as one page.
+        if session.configuration.pageSize != Self.pageSize { session.configuration.pageSize = Self.pageSize }
+        advance()
+        view.note = "No answer yet, so the keys that needed one were skipped"
+        viewChanged()
+    }
+
+    private func stopWaiting() {
+        waiting?.cancel()
+        impatience?.cancel()
+        (waiting, impatience) = (nil, nil)
+    }
+
+    private func after(_ seconds: TimeInterval, _ action: @escaping (Controller) -> Void) -> Task<Void, Never>
+    {
+        Task { [weak self, sleep = session.configuration.environment.sleep] in
+            guard (try? await sleep(seconds)) != nil, !Task.isCancelled, let self else { return }
+            action(self)
+        }
+    }
+
+    // MARK: Following the session
+
+    private var contents: [String] { session.tokens.map(\.query) + [session.text, session.scope?.id ?? ""] }
+
+    private func sessionChanged() {
+        if contents != lastContents {
+            lastContents = contents
+            (view.row, view.top, view.choice, view.notices) = (0, 0, 0, [])
+        }
+        if session.status == .idle, view.recordCount == nil { view.recordCount = session.results.total }
+        if session.status != .loading {
+            slownessTimer?.cancel()
+            (slownessTimer, view.isSlow) = (nil, false)
+        } else if slownessTimer == nil {
+            slownessTimer = after(Self.slowness) {
+                $0.view.isSlow = true
+                $0.viewChanged()
+            }
+        }
+        viewChanged()
+    }
+
+    private func viewChanged() {
+        guard !hasLeft else { return }
+        session.countsFacets = view.size.width >= Layout.widthForFacets || view.filter != nil
+        if session.results.count < view.row + layout.bodyHeight { session.loadMore() }
+        // A burst of keys is drawn once.
+        if !isDrawPending { emit(.draw) }
+        isDrawPending = true
+    }
+}

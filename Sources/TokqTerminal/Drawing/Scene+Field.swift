@@ -1,0 +1,117 @@
+import TokenSearch
+import TokqTable
+
+// The top of the screen: the field, the count and the suggestions.
+
+extension Scene {
+    /// The field scrolls sideways to keep the caret in view.
+    var field: (line: Line, caret: Int) {
+        let prompt = width >= 12 ? Line(" ❯ ", theme.accent) : Line()
+        let count =
+            [count(isShort: false), count(isShort: true)].first { $0.width + 2 <= width / 3 } ?? Line()
+        let room = max(width - prompt.width - (count.isEmpty ? 0 : count.width + 2), 1)
+        let (contents, caret) = contents
+        // Some cells after the caret stay in view, if there are any.
+        let scroll = max(min(caret + min(room / 4, 8), max(contents.width, caret + 1)) - room, 0)
+        let line = prompt + contents.scrolled(by: scroll).fitted(to: room)
+        return (count.isEmpty ? line : line + Line(" ") + count, prompt.width + caret - scroll)
+    }
+
+    private var contents: (line: Line, caret: Int) {
+        var (line, caret) = (Line(), 0)
+        for (index, token) in session.tokens.enumerated() {
+            if index == session.caret { caret = line.width }
+            let label = screen.usesShortLabels || !token.isValid ? session.label(for: token) : token.label
+            line += theme.chip(
+                label.head.truncated(toWidth: max(width / 2, 8)), icon: token.icon,
+                color: token.isValid ? token.color : nil, isSelected: session.selection.contains(index))
+            // A selected chip is to be seen whole, whichever of its ends the caret is at.
+            if session.selection == index..<index + 1 { caret = line.width }
+            line += Line(" ")
+        }
+        let (before, after) = (text(around: session.caret, by: -1), text(around: session.caret, by: 1))
+        line += before + Line(view.heldText, theme.quiet)
+        if session.caret >= session.tokens.count,
+            session.selection.count != 1 || session.selectedTokens.isEmpty
+        {
+            caret = line.width
+        }
+        line += after
+        return (line.isEmpty ? Line("Search \(screen.title.head)", theme.quiet) : line, caret)
+    }
+
+    /// As much of the text as could show on one side of a position, with the selection and the warnings.
+    private func text(around position: Int, by direction: Int) -> Line {
+        let (text, start) = (session.text, session.tokens.count)
+        let offset = max(position - start, 0)
+        let split = String.Index(utf16Offset: offset, in: text)
+        let side = direction < 0 ? text[..<split].suffix(width * 2) : text[split...].prefix(width * 2)
+        let isCurrent = session.status != .loading && !session.awaitsSubmit
+        let warned = isCurrent ? session.results.warnings.map(\.range) : []
+        var place = direction < 0 ? offset - side.utf16.count : offset
+        return side.reduce(into: Line()) { line, character in
+            var style =
+                warned.contains { $0.contains(place) }
+                ? Style(isUnderlined: true).over(theme.warning) : Style()
+            if session.selection.contains(start + place) { style = theme.selection }
+            line += Line(String(character).head, style)
+            place += character.utf16.count
+        }
+    }
+
+    private func count(isShort: Bool) -> Line {
+        if session.failure != nil { return Line("failed", theme.failure) }
+        if view.isSlow { return Line(isShort ? "…" : "searching…", theme.warning) }
+        if session.awaitsSubmit { return Line(isShort ? "Enter" : "Enter to search", theme.warning) }
+        guard hasAnswer else { return Line() }
+        let all = view.recordCount.flatMap { isShort ? nil : " of \($0.grouped)" } ?? ""
+        return Line(session.results.total.grouped, theme.strong) + Line(all, theme.quiet)
+    }
+
+    /// False until the first search is answered.
+    var hasAnswer: Bool {
+        session.status != .loading || !session.results.isEmpty || !session.results.query.isEmpty
+    }
+
+    /// The suggestions flow over lines, which turn like pages to show the highlighted one.
+    func suggestionLines(count: Int) -> [Line] {
+        guard count > 0 else { return [] }
+        let (indent, choice) = (width >= 12 ? 2 : 0, choice)
+        let room = width - indent - 5
+        var (lines, ends, index, first) = ([Line](), [Int](), 0, 0)
+        for section in session.suggestions {
+            for (position, suggestion) in section.suggestions.enumerated() {
+                let isTitled = position == 0 && ![.value, .preset].contains(suggestion.kind) && width >= 60
+                let title = Line(isTitled ? " \(section.title.lowercased()) ›" : "", theme.quiet)
+                let item =
+                    title + self.item(suggestion, width: room - title.width, isHighlighted: index == choice)
+                if let last = lines.last, last.width + 1 + item.width <= room {
+                    lines[lines.count - 1] += Line(" ") + item
+                    ends[ends.count - 1] += 1
+                } else {
+                    lines.append(item)
+                    ends.append(index + 1)
+                }
+                if index == choice { first = (lines.count - 1) / count * count }
+                index += 1
+            }
+        }
+        return (first..<first + count).map { row in
+            guard row < lines.count else { return Line() }
+            let more = row == first + count - 1 && ends[row] < index ? " +\(index - ends[row])" : ""
+            return Line(spaces: indent) + lines[row] + Line(more, theme.quiet)
+        }
+    }
+
+    private func item(_ suggestion: SearchSuggestion, width: Int, isHighlighted: Bool) -> Line {
+        let count = Line(suggestion.count.map { " " + $0.grouped } ?? "", theme.quiet)
+        let tint =
+            suggestion.isEmpty
+            ? theme.quiet : suggestion.color == nil ? Style() : theme.tint(suggestion.color)
+        let label = Line(
+            Theme.label(suggestion.label.head, icon: suggestion.icon), isHighlighted ? Style() : tint)
+        let item =
+            Line(" ") + label.truncated(to: max(min(width - count.width - 2, 48), 3)) + count + Line(" ")
+        return isHighlighted ? item.over(theme.highlight) : item
+    }
+}

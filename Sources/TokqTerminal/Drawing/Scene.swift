@@ -1,0 +1,112 @@
+import TokenSearch
+
+/// Draws a session. A frame follows from these four alone, and drawing changes none of them.
+@MainActor
+struct Scene<Record: Sendable> {
+    let screen: Screen<Record>
+    let session: SearchSession<Record>
+    let view: ViewState
+    let theme: Theme
+
+    var layout: Layout { Layout(view, hasFacets: !session.filterValues.isEmpty) }
+    var width: Int { view.size.width }
+
+    var frame: Frame {
+        let (layout, field) = (layout, field)
+        var lines = [field.line] + suggestionLines(count: layout.choiceHeight)
+        if layout.hasRule { lines.append(rule) }
+        lines += body
+        if layout.hasMessage { lines.append(Line(" ") + message) }
+        if layout.hasHints { lines.append(Line(" ") + hints) }
+        let hasCaret = view.filter == nil && view.helpTop == nil && session.selection.isEmpty
+        return Frame(lines: lines.map { $0.truncated(to: width) }, caret: hasCaret ? field.caret : nil)
+    }
+
+    /// The index of the highlighted choice, if Tab would take one.
+    var choice: Int? { view.filter == nil ? min(view.choice, session.choices.count - 1) : nil }
+
+    private var body: [Line] {
+        let layout = layout
+        func padded(_ lines: some Sequence<Line>) -> [Line] {
+            Array((lines + repeatElement(Line(), count: layout.bodyHeight)).prefix(layout.bodyHeight))
+        }
+        if let top = view.helpTop { return padded(HelpPage.lines(width: width, theme: theme).dropFirst(top)) }
+        guard layout.facetsWidth > 0 else { return padded(resultLines) }
+        let isBeside = layout.resultsWidth > 0
+        let panel = FacetPanel(
+            facets: session.facets, highlighted: view.filter, isCounting: session.status == .loading,
+            size: Size(width: layout.facetsWidth - (isBeside ? 2 : 1), height: layout.bodyHeight),
+            theme: theme)
+        guard isBeside else { return padded(panel.lines) }
+        return zip(padded(resultLines), padded(panel.lines)).map {
+            $0.fitted(to: layout.resultsWidth) + Line("│", theme.rule) + $1
+        }
+    }
+
+    /// The line under the field, which carries the scopes and the title.
+    private var rule: Line {
+        let layout = layout
+        func dashes(_ count: Int) -> Line { Line(String(repeating: "─", count: max(count, 0)), theme.rule) }
+        let scopes = session.configuration.scopes.map { scope in
+            scope == session.scope
+                ? Line("● \(scope.label)", theme.accent) : Line("○ \(scope.label)", theme.quiet)
+        }
+        var left = Line(" ") + dashes(1)
+        if session.showsScopes { left += Line(" ") + Line(joining: scopes, gap: 2) + Line(" ") }
+        let isSplit = layout.facetsWidth > 0 && layout.resultsWidth > 0
+        let end = isSplit ? layout.resultsWidth : width - 1
+        var title = Line(" \(screen.title.head) ", theme.quiet) + dashes(1)
+        if left.width + title.width > end { title = Line() }
+        let line = (left + dashes(end - left.width - title.width) + title).truncated(to: end)
+        return isSplit ? line + Line("┬", theme.rule) + dashes(layout.facetsWidth - 2) : line
+    }
+
+    /// The one most urgent thing that there is to say.
+    private var message: Line {
+        if let note = view.note { return Line(note.head, theme.accent) }
+        if let error = session.failure { return Line("✗ " + "\(error)".head, theme.failure) }
+        let warnings = (session.awaitsSubmit ? [] : session.results.warnings.map(\.message)) + view.notices
+        if let first = warnings.first {
+            let more = Line(warnings.count > 1 ? " (+\(warnings.count - 1))" : "", theme.quiet)
+            return Line("! " + first.head, theme.warning).truncated(to: width - 1 - more.width) + more
+        }
+        guard view.helpTop == nil else { return Line() }
+        let selected = session.selectedTokens
+        let details = (selected.isEmpty ? session.tokens : selected).compactMap { token in
+            let detail = screen.tokenDetail(token) ?? (selected.isEmpty ? nil : token.query)
+            return detail.map { Line(token.shortLabel.head + " → ", theme.quiet) + Line($0.head) }
+        }
+        return details.isEmpty ? hiddenCells : Line(joining: details, gap: 3)
+    }
+
+    /// The keys that matter most just now: as many as fit, and always the last.
+    private var hints: Line {
+        var hints = hintsByImportance.map { Line($0.key, theme.strong) + Line(" " + $0.action, theme.quiet) }
+        while hints.count > 1, Line(joining: hints, gap: 2).width >= width {
+            hints.remove(at: hints.count - 2)
+        }
+        return Line(joining: hints, gap: 2)
+    }
+
+    private var hintsByImportance: [(key: String, action: String)] {
+        if view.helpTop != nil { return [("↑↓", "scroll"), ("Esc", "close")] }
+        if view.filter != nil { return [("↑↓", "move"), ("Space", "tick"), ("Esc", "back")] }
+        if !session.selectedTokens.isEmpty {
+            return [
+                ("Bksp", "delete"), ("^T", "negate"), ("^R", "edit"), ("^K", "copy"), ("^X", "cut"),
+                ("^V", "paste"), ("Alt←→", "move"), ("^B", "lock"), ("^G", "help"),
+            ]
+        }
+        let (choices, hasTokens) = (session.choices.count, !session.tokens.isEmpty)
+        let enter = session.awaitsSubmit ? "search" : session.failure != nil ? "try again" : "print"
+        let hints = [
+            ("Tab", "take", choices > 0), ("⇧Tab", "next", choices > 1),
+            ("Enter", enter, enter != "print" || !session.results.isEmpty),
+            ("^S", "scope", !session.configuration.scopes.isEmpty), ("^T", "negate", hasTokens),
+            ("^R", "edit", hasTokens), ("^O", "print all", !session.results.isEmpty), ("^F", "filter", true),
+            ("Esc", "quit", true), ("^K", "copy", hasTokens), ("^V", "paste", hasTokens),
+            ("^_", "undo", session.canUndo), ("^Y", "redo", session.canRedo), ("^G", "help", true),
+        ]
+        return hints.filter(\.2).map { ($0.0, $0.1) }
+    }
+}
