@@ -29,18 +29,6 @@ struct Console {
 
     /// Prints one line to standard error. It may quote data or file names, so controls are made visible.
     func tell(_ message: String) { writeError("tokq: \(message.visible)\n") }
-
-    /// Gathers what `body` prints into large writes.
-    func printing(_ body: (_ print: (String) throws -> Void) throws -> Void) throws {
-        var pending = ""
-        try body { text in
-            pending += text
-            guard pending.utf8.count >= 1 << 16 else { return }
-            try writeOutput(pending)
-            pending.removeAll(keepingCapacity: true)
-        }
-        try writeOutput(pending)
-    }
 }
 
 extension Console {

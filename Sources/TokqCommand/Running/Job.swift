@@ -63,16 +63,14 @@ struct Job<Backend: SearchBackend> {
         writer.writesWholeRecords = invocation.fields == nil
         writer.escapesFormulas = invocation.escapesFormulas
         writer.terminalWidth = console.outputWidth
-        try console.printing { try writer.write(records.lazy.map(source.row), to: $0) }
+        try writer.write(
+            count: records.count, row: { [row = source.row] in row(records[$0]) }, to: console.writeOutput)
     }
 
     /// Prints lines of two cells. A tab or a line break in a cell is made visible, so each stays one line.
     func print(pairs: [(String, String)]) throws {
-        try console.printing { print in
-            for (first, second) in pairs.prefix(invocation.limit ?? .max) {
-                try print("\(first.visible)\t\(second)\n")
-            }
-        }
+        let lines = pairs.prefix(invocation.limit ?? .max).lazy.map { "\($0.visible)\t\($1)\n" }
+        try console.writeOutput(lines.joined(separator: ""))
     }
 
     func printIfAsked(query: String) throws {

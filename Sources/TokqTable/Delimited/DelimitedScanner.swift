@@ -48,6 +48,7 @@ struct DelimitedScanner {
 
     mutating func nextRecord() -> [String] {
         var cells: [String] = []
+        cells.reserveCapacity(8)
         var scratch: [UInt8] = []
         while true {
             let cell = nextCell()

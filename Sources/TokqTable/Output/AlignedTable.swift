@@ -6,23 +6,26 @@ struct AlignedTable {
     private static let narrowest = 8
     private static let widestPadding = 80
 
-    let columns: [Column]
-    /// The width to fit by cutting long text, or `nil` to cut nothing.
-    let width: Int?
+    private let columns: [Column]
+    private let cutsText: Bool
+    private let widths: [Int]
 
-    func write(_ rows: some Sequence<Row>, to output: (String) throws -> Void) rethrows {
-        var iterator = rows.makeIterator()
-        var sample = [columns.map(\.name.visible)]
-        while sample.count <= Self.sampleSize, let row = iterator.next() { sample.append(cells(of: row)) }
-        let widths = widths(for: sample)
-        for cells in sample { try output(line(cells, widths)) }
-        while let row = iterator.next() { try output(line(cells(of: row), widths)) }
+    /// - Parameter width: The width to fit by cutting long text, or `nil` to cut nothing.
+    init(columns: [Column], width: Int?, count: Int, row: (Int) -> Row) {
+        var natural = columns.map(\.name.displayWidth)
+        for index in 0..<min(count, Self.sampleSize) {
+            let row = row(index)
+            natural = zip(columns, natural).map { max($1, row.text(in: $0).displayWidth) }
+        }
+        (self.columns, cutsText) = (columns, width != nil)
+        widths = Self.fit(natural, of: columns, into: width)
     }
 
-    private func cells(of row: Row) -> [String] { columns.map { row.text(in: $0).visible } }
+    var header: String { line(columns.map(\.name.visible)) }
 
-    private func widths(for sample: [[String]]) -> [Int] {
-        let natural = columns.indices.map { index in sample.lazy.map(\.[index].displayWidth).max() ?? 0 }
+    func line(for row: Row) -> String { line(columns.map { row.text(in: $0).visible }) }
+
+    private static func fit(_ natural: [Int], of columns: [Column], into width: Int?) -> [Int] {
         func widths(cappedAt cap: Int) -> [Int] {
             zip(columns, natural).map { min($1, $0.kind.isTextual ? cap : Self.widestPadding) }
         }
@@ -33,12 +36,12 @@ struct AlignedTable {
         return widths(cappedAt: cap)
     }
 
-    private func line(_ cells: [String], _ widths: [Int]) -> String {
+    private func line(_ cells: [String]) -> String {
         var line = ""
         var owedSpaces = 0
         for (index, column) in columns.enumerated() {
             // A cut number or date would be a wrong one.
-            let isCut = width != nil && column.kind.isTextual
+            let isCut = cutsText && column.kind.isTextual
             let text = isCut ? cells[index].truncated(toWidth: widths[index]) : cells[index]
             let padding = max(0, widths[index] - text.displayWidth)
             if column.kind == .number { owedSpaces += padding }

@@ -1,5 +1,5 @@
 /// Writes rows as an aligned table, CSV, TSV, JSON or JSON Lines, with their values as they went in.
-package struct RowWriter {
+package struct RowWriter: Sendable {
     package enum Format: String, CaseIterable, Sendable {
         case table, csv, tsv, json, jsonl
 
@@ -20,58 +20,66 @@ package struct RowWriter {
         self.columns = columns
     }
 
-    /// Hands the text to `output` in pieces, so that memory does not grow with the number of rows.
-    package func write(_ rows: some Sequence<Row>, to output: (String) throws -> Void) rethrows {
+    /// Hands the text of `count` rows to `output` in pieces, so that memory does not grow with their number.
+    package func write(count: Int, row: @Sendable (Int) -> Row, to output: (String) throws -> Void) rethrows {
+        let table =
+            format == .table
+            ? AlignedTable(columns: columns, width: terminalWidth, count: count, row: row) : nil
         switch format {
-        case .table:
-            try AlignedTable(columns: columns, width: terminalWidth).write(rows, to: output)
-        case .csv, .tsv:
-            if !columns.isEmpty { try output(delimitedLine { (text: $0.name, isText: true) }) }
-            for row in rows {
-                try output(
-                    delimitedLine { column in
-                        let text = row.text(in: column, separator: "|")
-                        return (text, escapesFormulas && !Self.isNumber(text, in: column))
-                    })
+        case .table: try output(table?.header ?? "")
+        case .csv, .tsv: try output(columns.isEmpty ? "" : delimitedLine { (text: $0.name, isText: true) })
+        case .json: try output(count == 0 ? "[" : "[\n")
+        case .jsonl: break
+        }
+        let batchSize = max(1, 16_384 / max(1, columns.count))
+        for start in stride(from: 0, to: count, by: 8 * batchSize) {
+            let batches = Array(stride(from: start, to: min(count, start + 8 * batchSize), by: batchSize))
+            let texts = batches.parallelMap { first in
+                (first..<min(count, first + batchSize)).reduce(into: "") { text, index in
+                    text += table?.line(for: row(index)) ?? line(for: row(index), isLast: index == count - 1)
+                }
             }
-        case .json:
-            var opening = "[\n"
-            for row in rows {
-                try output(opening + object(for: row))
-                opening = ",\n"
-            }
-            try output(opening == "[\n" ? "[]\n" : "\n]\n")
-        case .jsonl:
-            for row in rows { try output(object(for: row) + "\n") }
+            try texts.forEach(output)
+        }
+        if format == .json { try output("]\n") }
+    }
+
+    private func line(for row: Row, isLast: Bool) -> String {
+        guard format == .csv || format == .tsv else {
+            return object(for: row) + (format == .json && !isLast ? ",\n" : "\n")
+        }
+        return delimitedLine { column in
+            let text = row.text(in: column, separator: "|")
+            return (text, escapesFormulas && !Self.isNumber(text, in: column))
         }
     }
 
     private func delimitedLine(_ cell: (Column) -> (text: String, isText: Bool)) -> String {
         let delimiter: UInt8 = format == .tsv ? .tab : .comma
-        var line = ""
-        for (index, column) in columns.enumerated() {
-            var (text, isText) = cell(column)
+        var line: [UInt8] = []
+        line.reserveCapacity(128)
+        for index in columns.indices {
+            var (text, isText) = cell(columns[index])
             if escapesFormulas, isText, text.withBytes(Self.startsFormula) { text = "'" + text }
             if terminalWidth != nil { text = text.visible }
-            if index > 0 { line.unicodeScalars.append(Unicode.Scalar(delimiter)) }
-            // A lone empty cell is quoted, since readers skip an empty line.
-            let needsQuotes = text.withBytes { text in
-                text.offset(ofAny: delimiter, .lineFeed, .carriageReturn, from: 0) < text.count
-                    || (format == .tsv ? text.trimmed[0] == .quote : text.contains(.quote))
+            if index > 0 { line.append(delimiter) }
+            text.withBytes { text in
+                // A lone empty cell is quoted, since readers skip an empty line.
+                let needsQuotes =
+                    text.offset(ofAny: delimiter, .lineFeed, .carriageReturn, from: 0) < text.count
+                    || (format == .tsv ? text.trimmed[0] == .quote : text.buffer.contains(.quote))
                     || (text.isEmpty && columns.count == 1)
+                guard needsQuotes else {
+                    line += text.buffer
+                    return
+                }
+                line.append(.quote)
+                for byte in text { line += repeatElement(byte, count: byte == .quote ? 2 : 1) }
+                line.append(.quote)
             }
-            guard needsQuotes else {
-                line += text
-                continue
-            }
-            line += "\""
-            for scalar in text.unicodeScalars {
-                if scalar == "\"" { line += "\"" }
-                line.unicodeScalars.append(scalar)
-            }
-            line += "\""
         }
-        return line + "\n"
+        line.append(.lineFeed)
+        return String(decoding: line, as: UTF8.self)
     }
 
     private static func startsFormula(_ text: Bytes) -> Bool {

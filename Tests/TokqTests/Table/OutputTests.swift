@@ -1,3 +1,4 @@
+import Foundation
 import Testing
 
 @testable import TokqTable
@@ -11,6 +12,18 @@ struct OutputTests {
         let json = try Table(#"[ {"z": 9007199254740993, "a": {"b": [1.10, "x y"]}} ]"#)
         #expect(json.written(as: .json) == #"[\#n{"z":9007199254740993,"a":{"b":[1.10,"x y"]}}\#n]\#n"#)
         #expect(json.written(as: .csv) == "z,a.b\n9007199254740993,1.10|x y\n")
+    }
+
+    @Test(arguments: [0, 17])
+    func rowsWrittenInBatchesKeepTheirOrder(count: Int) throws {
+        // So many columns that a batch is two rows.
+        let names = (0..<6000).map { "c\($0)" }.joined(separator: ",")
+        let table = try Table(names + "\n" + (0..<count).map { "r\($0)\n" }.joined()) {
+            $0.delimiter = .comma
+        }
+        let records = try JSONDecoder().decode(
+            [[String: String]].self, from: Data(table.written(as: .json).utf8))
+        #expect(records.map { $0["c0"] } == (0..<count).map { "r\($0)" })
     }
 
     @Test func thousandsPointsDoNotBecomeAFractionInJSON() throws {

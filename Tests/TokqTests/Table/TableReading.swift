@@ -22,7 +22,7 @@ extension Table {
         var writer = RowWriter(format: format, columns: columns)
         configure(&writer)
         var text = ""
-        writer.write(rows) { text += $0 }
+        writer.write(count: rowCount, row: row(at:)) { text += $0 }
         return text
     }
 }
