@@ -28,7 +28,7 @@ struct Scene<Record: Sendable> {
     private var body: [Line] {
         let layout = layout
         func padded(_ lines: some Sequence<Line>) -> [Line] {
-            Array((lines + repeatElement(Line(), count: layout.bodyHeight)).prefix(layout.bodyHeight))
+            Array((Array(lines) + repeatElement(Line(), count: layout.bodyHeight)).prefix(layout.bodyHeight))
         }
         if let top = view.helpTop { return padded(HelpPage.lines(width: width, theme: theme).dropFirst(top)) }
         guard layout.facetsWidth > 0 else { return padded(resultLines) }

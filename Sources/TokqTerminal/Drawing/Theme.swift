@@ -92,7 +92,8 @@ extension SearchColor {
         case .gray: return (240, 245)
         case .rgb(let red, let green, let blue):
             // The palette holds a cube whose levels are 0, 95, 135, 175, 215 and 255.
-            let index = [red, green, blue].reduce(0) { $0 * 6 + ($1 < 48 ? 0 : max(($1 - 35) / 40, 1)) } + 16
+            func level(_ value: UInt8) -> UInt8 { value < 48 ? 0 : max((value - 35) / 40, 1) }
+            let index: UInt8 = 16 + 36 * level(red) + 6 * level(green) + level(blue)
             return (index, index)
         }
     }
