@@ -1,0 +1,92 @@
+import TokenSearch
+
+/// A query as a `WHERE` clause for a table that an app already has.
+public struct SearchSQLClause: Hashable, Sendable {
+    /// The condition, without the word `WHERE`. It is in brackets, and has a `?` for each argument.
+    public let sql: String
+    /// The values to bind, in order.
+    public let arguments: [SearchSQLValue]
+
+    /// Translates a query.
+    ///
+    /// - Parameters:
+    ///   - query: The query, from ``SearchSchema/parse(_:in:)`` or a session.
+    ///   - schema: The description of the records.
+    ///   - table: The name or alias of the table in the statement.
+    ///   - columns: The column for each field, by the field's name. The default is the field's name.
+    ///   - environment: The calendar and the clock for dates.
+    /// - Throws: A ``SearchError`` for a name that is no field, or a preset that is a closure.
+    public init<Record>(
+        _ query: SearchQuery, schema: SearchSchema<Record>, table: String,
+        columns: [String: SearchSQLColumn] = [:], environment: SearchEnvironment = .current
+    ) throws {
+        let catalog = schema.catalog
+        let layout = AppTable(
+            catalog: catalog, table: SQL(name: table), columns: try catalog.indexed(columns))
+        let condition = try layout.condition(catalog.filter(query, in: environment))
+        (sql, arguments) = ("(\(condition.text))", condition.arguments)
+    }
+
+    /// Adds the SQL function `token_search_fold`, which clauses call for text that is not stored folded.
+    ///
+    /// - Parameter connection: An open `sqlite3 *`, such as GRDB's `sqliteConnection`.
+    public static func registerFunctions(in connection: OpaquePointer?) throws {
+        try Connection.registerFolding(in: connection)
+    }
+}
+
+/// The column of an app's table that holds a field.
+///
+/// Tags are a JSON array of strings. A date is seconds since 1970, or text in UTC that SQLite's date
+/// functions read. A flag is 0 or 1.
+public struct SearchSQLColumn: Hashable, Sendable, ExpressibleByStringLiteral {
+    fileprivate let name: String
+    fileprivate let isFolded: Bool
+
+    /// Names a column. If it holds text that has been through ``fold(_:)``, an index on it can be used.
+    public init(_ name: String, isFolded: Bool = false) { (self.name, self.isFolded) = (name, isFolded) }
+
+    /// Names a column.
+    public init(stringLiteral name: String) { self.init(name) }
+
+    /// The form in which a folded column holds `text`.
+    public static func fold(_ text: String) -> String { text.folded }
+}
+
+private struct AppTable: ColumnLayout {
+    let catalog: Catalog
+    let table: SQL
+    let columns: [Int: SearchSQLColumn]
+
+    func value(_ field: Int) -> SQL {
+        let column = column(field)
+        switch catalog.fields[field].kind {
+        case .text, .category: return "nullif(\(folded(column, field)), '')"
+        case .tags: return anyTag(field) { "\($0) != ''" }
+        case .number, .flag: return column
+        case .date:
+            let seconds: SQL = "round((julianday(\(column)) - 2440587.5) * 86400, 3)"
+            return "CASE typeof(\(column)) WHEN 'text' THEN \(seconds) ELSE \(column) END"
+        }
+    }
+
+    func matching(_ field: Int, _ pattern: TextPattern) -> SQL {
+        catalog.fields[field].kind == .tags
+            ? anyTag(field) { .text($0, matches: pattern) }
+            : .text(folded(column(field), field), matches: pattern)
+    }
+
+    private func column(_ field: Int) -> SQL {
+        "\(table).\(SQL(name: columns[field]?.name ?? catalog.fields[field].name))"
+    }
+
+    private func folded(_ text: SQL, _ field: Int) -> SQL {
+        columns[field]?.isFolded == true ? text : "\(SQL(name: Connection.foldingFunction))(\(text))"
+    }
+
+    /// 1 or `NULL`.
+    private func anyTag(_ field: Int, _ test: (SQL) -> SQL) -> SQL {
+        let test = test(folded("token_search_tag.value", field))
+        return "(SELECT 1 FROM json_each(\(column(field))) AS token_search_tag WHERE \(test))"
+    }
+}

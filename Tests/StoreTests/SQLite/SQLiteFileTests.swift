@@ -1,0 +1,198 @@
+import Foundation
+import Testing
+import TokenSearch
+import TokenSearchTestSupport
+
+@testable import TokenSearchSQLite
+
+struct SQLiteFileTests {
+    private typealias Store = SearchSQLiteStore<Thing>
+    private static let earlier = [Thing(id: 1, name: "shed", tags: ["red"]), Thing(id: 2, name: "depot")]
+
+    let scratch: Scratch
+    var file: URL { scratch["things?#%.sqlite"] }
+
+    init() throws { scratch = try Scratch() }
+
+    /// Forty megabytes, so that the load has spilt out of SQLite's cache when `atEnd` is called.
+    private static func bulky(atEnd: @escaping () -> Void) -> some Sequence<Thing> {
+        let note = String(repeating: "x", count: 100_000)
+        return (0...200).lazy.map { id in
+            if id == 200 { atEnd() }
+            return Thing(id: id, note: note)
+        }
+    }
+
+    private func run(_ sql: SQL) throws { try Connection(path: file.path, .create).run(sql) }
+
+    private func expectRefusal(_ message: String) async throws {
+        let before = try Data(contentsOf: file)
+        await expectError(containing: message) { try Store(file, schema: Thing.schema) }
+        await expectError(containing: message) {
+            try await Store.load([], into: file, schema: Thing.schema, replacing: true)
+        }
+        #expect(try Data(contentsOf: file) == before)
+    }
+
+    private func expectEarlierRecords() async throws {
+        try await Store(file, schema: Thing.schema).expectPlainResults(
+            holding: Self.earlier, for: ["", "hed"])
+        let check = try Connection(path: file.path, .existing).rows("PRAGMA integrity_check") { $0.text(0) }
+        #expect(check == ["ok"])
+    }
+
+    @Test func aFileOfVersionOneStillOpensAndTakesChanges() async throws {
+        try FileManager.default.copyItem(at: Fixtures.url("store-v1.sqlite"), to: file)
+        var (random, things) = (Seeded(1), try Fixtures.things())
+        let store = try Store(file, schema: Thing.schema)
+        try await store.expectConformance(holding: things, seed: 1, searches: 60)
+        let (upserted, removed) = random.edit(&things)
+        try await store.upsert(upserted)
+        try await store.remove(ids: removed)
+        try await store.expectConformance(holding: things, seed: 2, searches: 30)
+    }
+
+    @Test func aFileThatIsNoDatabaseIsLeftAlone() async throws {
+        try Data("name,year\nUp,2009\n".utf8).write(to: file)
+        try await expectRefusal("is not a SQLite database")
+    }
+
+    @Test func anotherAppsDatabaseIsLeftAlone() async throws {
+        try run("CREATE TABLE records (secret)")
+        try await expectRefusal("not a search store")
+    }
+
+    @Test func aNewerFileIsLeftAlone() async throws {
+        try await Store.load(Self.earlier, into: file, schema: Thing.schema)
+        try run("PRAGMA user_version = 2")
+        try await expectRefusal("has format version 2")
+    }
+
+    @Test func aTruncatedFileIsLeftAlone() async throws {
+        try await Store.load(Self.earlier, into: file, schema: Thing.schema)
+        try Data(contentsOf: file).dropLast(8192).write(to: file)
+        try await expectRefusal("is damaged")
+    }
+
+    @Test func textOfAnotherFoldingIsRefusedUntilItIsReindexed() async throws {
+        try await Store.load(Self.earlier, into: file, schema: Thing.schema)
+        try run("UPDATE header SET manifest = json_set(manifest, '$.folding', 0)")
+        await expectError(containing: "folding version 0") { try Store(file, schema: Thing.schema) }
+        try await Store.reindex(file, schema: Thing.schema)
+        try await expectEarlierRecords()
+    }
+
+    @Test func otherFieldsAreRefusedUntilTheStoreIsReindexed() async throws {
+        let old = try await Store.load(
+            Self.earlier, into: file, schema: .init(fields: [.text("name", \.name)]))
+        await expectError(containing: "index 1 is missing, and the schema's is owner (category)") {
+            try Store(file, schema: Thing.schema)
+        }
+        #expect(try await Store.reindex(file, schema: Thing.schema).ids("tags:red") == [1])
+        await expectError(containing: "another schema") { try await old.ids() }
+    }
+
+    @Test func howFieldsAreSearchedCanChangeFreely() async throws {
+        try await Store.load(Self.earlier, into: file, schema: Thing.schema)
+        let schema = SearchSchema(fields: Thing.schema.fields.map { $0.searched($0.name == "tags") })
+        #expect(try await Store(file, schema: schema).ids("e") == [1])
+    }
+
+    @Test func aLoadReplacesRecordsOnlyWhenAsked() async throws {
+        try await Store.load(
+            Self.earlier, into: file, schema: Thing.schema, replacing: false, metadata: "one")
+        await expectError(containing: "already holds records") {
+            try await Store.load([Thing(id: 9)], into: file, schema: Thing.schema)
+        }
+        #expect(try Store.metadata(at: file) == "one")
+        let store = try await Store.load(
+            [Thing(id: 9)], into: file, schema: Thing.schema, replacing: true, metadata: "two")
+        #expect(try await store.ids() == [9])
+        #expect(try Store.metadata(at: file) == "two")
+    }
+
+    @Test func readingNeverMakesOrChangesAFile() async throws {
+        await expectError(containing: "No such file") {
+            try Store(file, schema: Thing.schema, readOnly: true)
+        }
+        #expect(!FileManager.default.fileExists(atPath: file.path))
+        try await Store.load(Self.earlier, into: file, schema: Thing.schema)
+        await expectError(containing: "only for reading") {
+            try await Store(file, schema: Thing.schema, readOnly: true).remove(ids: [1])
+        }
+    }
+
+    @Test func aRecordThatCannotBeEncodedUndoesItsWholeUpsert() async throws {
+        struct Faulty: Codable, Identifiable {
+            var id: Int
+            func encode(to encoder: any Encoder) throws {
+                if id == 3 { throw CocoaError(.coderInvalidValue) }
+                try ["id": id].encode(to: encoder)
+            }
+        }
+        let store = try SearchSQLiteStore(file, schema: SearchSchema<Faulty>(fields: [.number("id", \.id)]))
+        await expectError(containing: "id 3 cannot be encoded") {
+            try await store.upsert((1...4).map(Faulty.init))
+        }
+        #expect(try await store.results(for: "").total == 0)
+    }
+
+    @Test func aReaderSeesTheEarlierRecordsDuringALoad() async throws {
+        let store = try await Store.load(Self.earlier, into: file, schema: Thing.schema)
+        var seen: [String] = []
+        let records = Self.bulky {
+            seen =
+                (try? store.database.readNow { try $0.rows("SELECT id FROM records") { $0.text(0) } }) ?? []
+        }
+        try await Store.load(
+            records, into: file, schema: .init(fields: [.category("note", \.note)]), replacing: true)
+        #expect(seen == ["1", "2"])
+    }
+
+    @Test func aCancelledLoadKeepsTheEarlierRecords() async throws {
+        try await Store.load(Self.earlier, into: file, schema: Thing.schema)
+        let (started, signal) = AsyncStream.makeStream(of: Void.self)
+        let task = Task { [file] in
+            let endless = (0...).lazy.map { id in
+                signal.finish()
+                return Thing(id: id)
+            }
+            try await Store.load(endless, into: file, schema: Thing.schema, replacing: true)
+        }
+        for await _ in started {}
+        task.cancel()
+        await #expect(throws: CancellationError.self) { try await task.value }
+        try await expectEarlierRecords()
+    }
+
+    #if compiler(>=6.3) && (os(Linux) || os(macOS))
+    @Test func aKilledLoadKeepsTheEarlierRecords() async throws {
+        try await Store.load(Self.earlier, into: file, schema: Thing.schema)
+        await #expect(processExitsWith: .signal(SIGKILL)) { [file = file as URL] in
+            let records = SQLiteFileTests.bulky { raise(SIGKILL) }
+            try await Store.load(records, into: file, schema: Thing.schema, replacing: true)
+        }
+        #expect(try Data(contentsOf: URL(fileURLWithPath: file.path + "-wal")).count > 1_000_000)
+        try await expectEarlierRecords()
+    }
+
+    @Test func aLoadThatRunsOutOfSpaceKeepsTheEarlierRecords() async throws {
+        try await Store.load(Self.earlier, into: file, schema: Thing.schema)
+        await #expect(processExitsWith: .success) { [file = file as URL] in
+            #if canImport(Glibc)
+            let resource = Int32(RLIMIT_FSIZE.rawValue)
+            #else
+            let resource = RLIMIT_FSIZE
+            #endif
+            var limit = rlimit(rlim_cur: 1_000_000, rlim_max: 1_000_000)
+            signal(SIGXFSZ, SIG_IGN)
+            setrlimit(resource, &limit)
+            await expectError(containing: "SQLite failed") {
+                try await Store.load(
+                    SQLiteFileTests.bulky {}, into: file, schema: Thing.schema, replacing: true)
+            }
+        }
+        try await expectEarlierRecords()
+    }
+    #endif
+}
