@@ -1,0 +1,100 @@
+import Foundation
+import Testing
+import TokenSearchTestSupport
+
+@testable import TokenSearch
+
+@Suite struct FoldingTests {
+    @Test(arguments: [
+        ("Straße ẞ", "strasse ss"), ("İIıi", "iiii"), ("ΟΔΌΣ οδός", "οδοσ οδοσ"), ("Łódź", "lodz"), ("Søren", "soren"),
+        ("Tiếng Việt", "tieng viet"), ("Đà Nẵng", "da nang"), ("Ærø Œuvre", "aero oeuvre"), ("Ёлка", "елка"),
+        ("שָׁלוֹם", "שלום"), ("مُحَمَّد", "محمد"), ("ＡＢＣ１", "abc1"), ("ｽｰﾊﾟｰ", "すーぱー"), ("スーパー", "すーぱー"), ("ﬁ", "fi"),
+        ("Ocean’s", "ocean's"), ("  a \t\u{3000}\u{A0}b\n", "a b"), ("co\u{AD}op", "coop"), ("a\0b", "a b"), ("\u{301}", ""),
+    ])
+    func spellingsThatPeopleTakeForTheSameFoldAlike(text: String, folded: String) {
+        #expect(Folder.fold(text) == Array(folded.utf8))
+    }
+
+    @Test(arguments: [("は", "ば"), ("は", "ぱ"), ("и", "й"), ("하", "한"), ("का", "कि"), ("กา", "กำ"), ("กิ", "กี")])
+    func marksThatMakeAnotherLetterAreKept(one: String, other: String) {
+        for other in [other, other.decomposedStringWithCanonicalMapping] {
+            #expect(other.ranges(matching: [TextPattern(one, .anywhere)!]).isEmpty)
+        }
+    }
+
+    @Test func everyLetterFoldsAsItsDecompositionDoesAndOnlyOnce() {
+        for scalar in (0x20...0x33FF).compactMap(Unicode.Scalar.init) + (0xAC00...0xAD00).compactMap(Unicode.Scalar.init) {
+            let text = "x\(scalar)"
+            #expect(Folder.fold(text) == Folder.fold(text.decomposedStringWithCanonicalMapping), "\(scalar.value)")
+            #expect(Folder.fold(text) == Folder.fold(text.folded), "\(scalar.value)")
+        }
+    }
+
+    @Test func thePlainPathAgreesWithTheGeneralOne() {
+        var random = Seeded(1)
+        for _ in 0..<3000 {
+            let bytes = random.several(0...12) { $0.oneIn(4) ? 32 : UInt8($0.below($0.oneIn(9) ? 256 : 128)) }
+            var (folder, fast, general) = (Folder(), [UInt8](), [UInt8]())
+            bytes.withUnsafeBufferPointer {
+                folder.append($0, to: &fast)
+                folder.append($0, to: &general) { _, _ in }
+            }
+            #expect(fast == general)
+        }
+    }
+
+    @Test func theVectorSearchAgreesWithAPlainOne() {
+        var random = Seeded(2)
+        for _ in 0..<5000 {
+            let text = random.several(0...70) { UInt8($0.below(3)) }
+            let needle = random.several(1...5) { UInt8($0.below(3)) }
+            let start = random.below(text.count + 1)
+            let end = start + random.below(text.count - start + 1)
+            let found = text.withUnsafeBufferPointer { text in needle.withUnsafeBufferPointer { text.find($0, from: start, to: end) } }
+            #expect(found == (start..<end).first { text[$0..<end].starts(with: needle) })
+        }
+    }
+
+    @Test(arguments: [
+        ("Star Wars", "ar", ["ar", "ar"]), ("Straße", "ss", ["ß"]), ("Straße", "as", ["aß"]), ("Cafe\u{301} au", "cafe", ["Cafe\u{301}"]),
+        ("ｽｰﾊﾟｰ", "ぱ", ["ﾊﾟ"]), ("  New   York", "w y", ["w   Y"]), ("👩‍👩‍👧 x", "👧", ["👩‍👩‍👧"]), ("aaaa", "aa", ["aaaa"]),
+    ])
+    func highlightsAreWholeCharactersOfTheOriginal(text: String, needle: String, parts: [String]) {
+        #expect(text.ranges(matching: [TextPattern(needle, .anywhere)!]).map { String(text[$0]) } == parts)
+    }
+
+    @Test func aLongRunOfMarksFoldsToItsLetter() {
+        let text = "e" + String(repeating: "\u{301}", count: 200_000) + "x"
+        #expect(text.folded == "ex")
+        #expect(text.ranges(matching: [TextPattern("ex", .anywhere)!]) == [text.startIndex..<text.endIndex])
+    }
+
+    @Test func everyNearWordMatchesAClue() throws {
+        var random = Seeded(3)
+        for _ in 0..<2000 {
+            let word = random.several(4...11) { $0.pick(Array("abcdef")) }
+            var near = word
+            let spelling = try #require(Spelling(of: String(word)))
+            for _ in 0..<spelling.allowedEdits {
+                let place = random.below(near.count - 1)
+                switch random.below(4) {
+                case 0: near.insert("x", at: place)
+                case 1: near.remove(at: place)
+                case 2: near[place + 1] = "y"
+                default: near.swapAt(place, place + 1)
+                }
+            }
+            var seen = spelling
+            String(near).withBytes { seen.consider($0) }
+            guard seen.nearest != nil else { continue }
+            #expect(spelling.clues.contains { $0.bestPlace(in: Array(String(near).utf8)) != nil }, "\(String(word)) \(String(near))")
+        }
+    }
+
+    @Test(arguments: [("depto", "depot"), ("dept", "depot"), ("dpto", nil), ("dep", nil), ("wraehuose", "warehouse"), ("shad", "shed")])
+    func theNearestWordIsOneEditAwayOrTwoFromEightLetters(typed: String, nearest: String?) {
+        var spelling = Spelling(of: typed)
+        for value in ["depot shed", "warehouse-shed", "shag"] { value.withBytes { spelling?.consider($0) } }
+        #expect(spelling?.nearest == nearest)
+    }
+}
