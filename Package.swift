@@ -21,7 +21,7 @@ let package = Package(
         .target(name: "TokenSearchOpenSearch", dependencies: ["TokenSearch"]),
         .target(name: "TokenSearchExamples", dependencies: ["TokenSearch"], path: "Examples/Shared"),
 
-        .target(name: "TokqTable"),
+        .target(name: "TokqTable", linkerSettings: [.linkedLibrary("iconv", .when(platforms: [.macOS]))]),
         .target(name: "TokqTerminal", dependencies: ["TokenSearch", "TokqTable"]),
         .target(
             name: "TokqCommand",
@@ -32,6 +32,8 @@ let package = Package(
             ]),
         .executableTarget(name: "tokq", dependencies: ["TokqCommand"]),
 
+        .executableTarget(
+            name: "keystrokes", dependencies: ["TokenSearchTestSupport"], path: "Benchmarks/Keystrokes"),
         .target(name: "TokenSearchTestSupport", dependencies: ["TokenSearch"], path: "Tests/Support"),
         .testTarget(
             name: "TokenSearchTests", dependencies: ["TokenSearchExamples", "TokenSearchTestSupport"]),

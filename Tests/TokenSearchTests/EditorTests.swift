@@ -5,10 +5,14 @@ import TokenSearchTestSupport
 
 @MainActor @Suite struct TriggerTests {
     @Test(arguments: [
-        ("delta:>2000 ", "[delta: >2000] "), ("shed owner:Acme x", "[Acme] shed x"), ("owner:\"Birch ", "owner:\"Birch "),
-        ("owner:\"Birch Wood\" ", "[Birch Wood] "), ("(owner:a OR ", "(owner:a OR "), ("(owner:a OR b) ", "[a or b] "),
-        ("NOT tags:red ", "[not red] "), ("delta:soon ", "delta:soon "), ("owner: ", "owner: "), ("star wars ", "star wars "),
-        ("#rising ", "[Rising] "), ("tags:red tags:RED ", "[red] "), ("owner:a OR owner:b ", "[a or b] "), ("red OR green ", "red OR green "),
+        ("delta:>2000 ", "[delta: >2000] "), ("shed owner:Acme x", "[Acme] shed x"),
+        ("owner:\"Birch ", "owner:\"Birch "),
+        ("owner:\"Birch Wood\" ", "[Birch Wood] "), ("(owner:a OR ", "(owner:a OR "),
+        ("(owner:a OR b) ", "[a or b] "),
+        ("NOT tags:red ", "[not red] "), ("delta:soon ", "delta:soon "), ("owner: ", "owner: "),
+        ("star wars ", "star wars "),
+        ("#rising ", "[Rising] "), ("tags:red tags:RED ", "[red] "), ("owner:a OR owner:b ", "[a or b] "),
+        ("red OR green ", "red OR green "),
         ("delta:>=1000000 ", "[delta: ≥1M] "), ("added:-0w ", "[added: this week] "), ("is:done ", "[done] "),
     ])
     func aCompleteTermAndASpaceMakeAToken(typed: String, shown: String) {
@@ -18,9 +22,12 @@ import TokenSearchTestSupport
     }
 
     @Test(arguments: [
-        ("beef ", "[Beef] "), ("capital ", "capital "), ("hot BEEF ", "[Beef] hot "), ("\"beef ", "\"beef "), ("fried rice ", "[Fried Rice] "),
-        ("ice cream ", "[Ice Cream] "), ("-beef ", "[not Beef] "), ("spicy noodles,", "[spicy noodles] "), ("辛い、麺，", "[辛い] [麺] "),
-        (" ,,", ""), ("tags:red,green", "tags:red,green"), ("\"a,b", "\"a,b"), ("a, b,", "[a] [b] "), ("ris", "[Rising] s"), ("r", "r"),
+        ("beef ", "[Beef] "), ("capital ", "capital "), ("hot BEEF ", "[Beef] hot "), ("\"beef ", "\"beef "),
+        ("fried rice ", "[Fried Rice] "),
+        ("ice cream ", "[Ice Cream] "), ("-beef ", "[not Beef] "), ("spicy noodles,", "[spicy noodles] "),
+        ("辛い、麺，", "[辛い] [麺] "),
+        (" ,,", ""), ("tags:red,green", "tags:red,green"), ("\"a,b", "\"a,b"), ("a, b,", "[a] [b] "),
+        ("ris", "[Rising] s"), ("r", "r"),
     ])
     func theOtherTriggersFireWhereTheyShould(typed: String, shown: String) {
         let field = field {
@@ -33,15 +40,17 @@ import TokenSearchTestSupport
 
     @Test func aTriggerThatIsOffMakesNoToken() async throws {
         let field = field { $0.triggers = [] }
-        field.send(.pasted("tags:red #rising a, delta:5"))
+        field.send(.pasted("tags:red #rising -a, delta:>5"))
         await field.typeAndWait(" acm")
         try await field.pick("Acme")
-        #expect(field.shown == "tags:red #rising a, delta:5 owner:Acme ")
+        #expect(field.shown == "tags:red #rising -a, delta:>5 owner:Acme ")
     }
 
     @Test(arguments: [("tags:red ", "x "), ("beef ", "x "), ("spicy,", " x"), ("ri", "sing")])
     func undoBringsBackTheTypedTextAndItStaysText(typed: String, more: String) {
-        let field = field { ($0.triggers, $0.knownWords) = ([.standard, .knownWord, .separator, .uniquePrefix], ["beef"]) }
+        let field = field {
+            ($0.triggers, $0.knownWords) = ([.standard, .knownWord, .separator, .uniquePrefix], ["beef"])
+        }
         field.type(typed)
         #expect(field.tokens.count == 1)
         field.send(.undid)
@@ -53,7 +62,9 @@ import TokenSearchTestSupport
     func typingAQueryMeansWhatParsingItMeans(seed: Int) {
         var random = Seeded(seed)
         let index = SearchIndex(random.things(120), schema: Thing.schema)
-        func ids(_ query: String) -> [Int] { index.search(query, options: .init(environment: Thing.environment)).map(\.id).sorted() }
+        func ids(_ query: String) -> [Int] {
+            index.search(query, options: .init(environment: Thing.environment)).map(\.id).sorted()
+        }
         for _ in 0..<120 {
             let text = random.query() + " " + random.query()
             let (typed, pasted, system) = (field(), field(), field())
@@ -61,12 +72,16 @@ import TokenSearchTestSupport
             pasted.send(.pasted(text))
             for key in text { system.send(.changed(text: system.text + String(key))) }
             #expect(system.shown == typed.shown)
-            for field in [typed, pasted] { #expect(ids(field.query.description) == ids(text), "\(text) → \(field.query)") }
+            for field in [typed, pasted] {
+                #expect(ids(field.query.description) == ids(text), "\(text) → \(field.query)")
+            }
         }
     }
 
     @Test func orAfterAPickedTokenJoinsOnlyThatToken() async throws {
-        let field = field { $0.initialTokens = [SearchToken(query: "tags:red"), SearchToken(query: "owner:Acme")] }
+        let field = field {
+            $0.initialTokens = [SearchToken(query: "tags:red"), SearchToken(query: "owner:Acme")]
+        }
         await field.typeAndWait("OR ced")
         try await field.pick("Cedar")
         #expect(field.shown == "[red] [Acme or Cedar] ")
@@ -107,7 +122,9 @@ import TokenSearchTestSupport
     @Test(arguments: [SearchAction.typed(","), .changed(text: "한글,", caret: 3)])
     func aCommaAfterAMarkedSyllableMakesOneToken(comma: SearchAction) {
         let field = field { $0.triggers = .separator }
-        for (text, marked) in [("ㅎ", 0..<1), ("한", 0..<1), ("한ㄱ", 1..<2), ("한글", 1..<2)] { field.send(.changed(text: text, marked: marked)) }
+        for (text, marked) in [("ㅎ", 0..<1), ("한", 0..<1), ("한ㄱ", 1..<2), ("한글", 1..<2)] {
+            field.send(.changed(text: text, marked: marked))
+        }
         field.send(comma)
         #expect(field.shown == "[한글] ")
     }
@@ -146,11 +163,16 @@ import TokenSearchTestSupport
     }
 
     @Test(arguments: [
-        ([SearchAction.moved(.left), .moved(.left)], 3..<3), ([.moved(.left), .moved(.left), .moved(.left), .moved(.left)], 1..<2),
-        ([.selected(2..<3), .moved(.right)], 3..<3), ([.selected(0..<1), .moved(.right)], 1..<2), ([.selected(0..<1), .moved(.left)], 0..<1),
-        ([.moved(.start), .pressedDelete], 0..<1), ([.moved(.start, extending: true)], 0..<5), ([.moved(.right)], 5..<5),
+        ([SearchAction.moved(.left), .moved(.left)], 3..<3),
+        ([.moved(.left), .moved(.left), .moved(.left), .moved(.left)], 1..<2),
+        ([.selected(2..<3), .moved(.right)], 3..<3), ([.selected(0..<1), .moved(.right)], 1..<2),
+        ([.selected(0..<1), .moved(.left)], 0..<1),
+        ([.moved(.start), .pressedDelete], 0..<1), ([.moved(.start, extending: true)], 0..<5),
+        ([.moved(.right)], 5..<5),
         ([.selected(4..<4), .moved(.left, extending: true), .moved(.left, extending: true)], 2..<4),
-        ([.selected(3..<3), .moved(.left), .moved(.right, extending: true)], 2..<4), ([.selected(-4..<90)], 0..<5),
+        ([.selected(3..<3), .moved(.left), .moved(.right, extending: true)], 2..<4),
+        ([.selected(-4..<90)], 0..<5), ([.moved(.wordLeft)], 3..<3),
+        ([.selected(3..<3), .moved(.wordRight, extending: true)], 3..<5),
     ])
     func arrowsMoveOverTokensAndText(actions: [SearchAction], selection: Range<Int>) {
         abc.type("xy")
@@ -159,14 +181,24 @@ import TokenSearchTestSupport
     }
 
     @Test(arguments: [
-        ([SearchAction.pressedDeleteWord], "[a] [b] [c] x "), ([.pressedDeleteWord, .pressedDeleteWord, .pressedDeleteWord], "[a] [b] "),
-        ([.moved(.left), .pressedDeleteToStart], "z"), ([.selected(2..<4), .typed("q")], "[a] [b] q yz"), ([.cleared, .undid, .redid], ""),
-        ([.negatedToken("tags:b")], "[a] [not b] [c] x yz"), ([.openedToken("tags:b")], "[a] [c] x yz tags:b"),
+        ([SearchAction.pressedDeleteWord], "[a] [b] [c] x "),
+        ([.pressedDeleteWord, .pressedDeleteWord, .pressedDeleteWord], "[a] [b] "),
+        ([.moved(.left), .pressedDeleteToStart], "z"), ([.selected(2..<4), .typed("q")], "[a] [b] q yz"),
+        ([.cleared, .undid, .redid], ""),
+        ([.negatedToken("tags:b")], "[a] [not b] [c] x yz"),
+        ([.openedToken("tags:b")], "[a] [c] x yz tags:b"),
         ([.movedToken("tags:a", to: 9)], "[b] [c] [a] x yz"), ([.pinnedToken("tags:b"), .cleared], "[b] "),
-        ([.insertedToken(SearchToken("D", query: "tags:d"), at: 1), .insertedToken(SearchToken(query: "TAGS:A"))], "[a] [D] [b] [c] x yz"),
-        ([.replacedToken("tags:a", with: SearchToken(query: "tags:c"))], "[b] [c] x yz"), ([.enteredQuery("w tags:e,f")], "[e or f] w "),
+        (
+            [
+                .insertedToken(SearchToken("D", query: "tags:d"), at: 1),
+                .insertedToken(SearchToken(query: "TAGS:A")),
+            ], "[a] [D] [b] [c] x yz"
+        ),
+        ([.replacedToken("tags:a", with: SearchToken(query: "tags:c"))], "[b] [c] x yz"),
+        ([.enteredQuery("w tags:e,f")], "[e or f] w "),
         ([.enteredQuery("tags:e,f"), .toggledToken(SearchToken(query: "tags:e"))], "[f] "),
-        ([.changed(text: "tags:q ", isTyping: false)], "[a] [b] [c] tags:q "), ([.changed(text: "x tags:q yz", caret: 9)], "[a] [b] [c] [q] x yz"),
+        ([.changed(text: "tags:q ", isTyping: false)], "[a] [b] [c] tags:q "),
+        ([.changed(text: "x tags:q yz", caret: 9)], "[a] [b] [c] [q] x yz"),
     ])
     func editsGive(actions: [SearchAction], shown: String) {
         abc.type("x yz")
@@ -178,7 +210,10 @@ import TokenSearchTestSupport
         let field = field { $0.initialTokens = [SearchToken("Mine", query: "owner:Acme")] }
         let token = field.tokens[0]
         field.send(.negatedToken(token.id))
-        #expect((field.tokens[0].id, field.tokens[0].query, field.shown) == (token.id, "-owner:Acme", "[not Mine] "))
+        #expect(
+            (field.tokens[0].id, field.tokens[0].query, field.shown) == (
+                token.id, "-owner:Acme", "[not Mine] "
+            ))
         field.send(.negatedToken(token.id))
         #expect(field.shown == "[Mine] " && !field.tokens[0].isNegated)
     }
@@ -186,7 +221,8 @@ import TokenSearchTestSupport
     @Test func theUserCannotDeleteWhatIsForbiddenButTheAppCan() {
         abc.configuration.allowsDeletingTokens = false
         let attempts: [SearchAction] = [
-            .pressedBackspace, .pressedBackspace, .cleared, .selected(0..<3), .cut, .changed(tokens: []), .openedToken("tags:a"),
+            .pressedBackspace, .pressedBackspace, .cleared, .selected(0..<3), .cut, .changed(tokens: []),
+            .openedToken("tags:a"),
             .toggledToken(abc.tokens[0]), .pressedDeleteWord,
         ]
         attempts.forEach(abc.send)
@@ -196,7 +232,10 @@ import TokenSearchTestSupport
     }
 
     @Test func copyAndPasteCarryLabelsAndPayloadsOrPlainText() throws {
-        abc.send(.insertedToken(try SearchToken("Pair", query: "owner:x OR owner:y", color: .rgb(0, 9, 255)).carrying([1, 2])))
+        abc.send(
+            .insertedToken(
+                try SearchToken("Pair", query: "owner:x OR owner:y", color: .rgb(0, 9, 255)).carrying([1, 2]))
+        )
         abc.type("hi")
         abc.send(.selected(2..<5))
         let clipping = try #require(abc.copy())
@@ -206,7 +245,9 @@ import TokenSearchTestSupport
 
         let (rich, plain, broken) = (field(), field(), field())
         rich.send(.pasted(clipping.json))
-        #expect(rich.shown == "[c] [Pair] h" && rich.tokens[1].payload() == [1, 2] && rich.tokens[1].color == .rgb(0, 9, 255))
+        #expect(
+            rich.shown == "[c] [Pair] h" && rich.tokens[1].payload() == [1, 2]
+                && rich.tokens[1].color == .rgb(0, 9, 255))
         plain.send(.pasted(clipping.text))
         #expect(plain.shown == "[c] [x or y] h")
         broken.send(.pasted("{\"version\":1"))

@@ -9,7 +9,10 @@ import TokenSearchExamples
         #expect(app.suggestions.isEmpty)
         app.send(.cleared)
         await app.typeAndWait("#")
-        #expect(app.offered.compactMap(\.token?.shortLabel).sorted() == ["Action", "Comedy", "Drama", "Family", "Sci-Fi"])
+        #expect(
+            app.offered.compactMap(\.token?.shortLabel).sorted() == [
+                "Action", "Comedy", "Drama", "Family", "Sci-Fi",
+            ])
         #expect(app.offered.filter(\.isEmpty).map(\.text) == ["genre:Action"])
         try await app.pick("Sci-Fi")
         await app.typeAndWait("Incept")
@@ -28,10 +31,13 @@ import TokenSearchExamples
         let app = SearchSession(Meal.samples, schema: Meal.schema, configuration: Meal.configuration)
         try await app.pick("4+ star review")
         try await app.pick("On sale")
-        #expect(app.tokens.map(\.icon) == ["star.fill", "tag.fill"] && app.tokens.map(\.color) == [.yellow, .red])
+        #expect(
+            app.tokens.map(\.icon) == ["star.fill", "tag.fill"] && app.tokens.map(\.color) == [.yellow, .red])
         #expect(app.results.map(\.name) == ["Spicy Beef Noodles", "Falafel Pita", "Capital Chicken"])
         await app.typeAndWait("beef spicy,")
-        #expect(app.shown == "[4+ stars] [Sale] [Beef] [spicy] " && app.results.map(\.name) == ["Spicy Beef Noodles"])
+        #expect(
+            app.shown == "[4+ stars] [Sale] [Beef] [spicy] "
+                && app.results.map(\.name) == ["Spicy Beef Noodles"])
     }
 
     @Test func recipes() async throws {
@@ -48,16 +54,22 @@ import TokenSearchExamples
         #expect(app.results.map(\.name) == ["Onion Soup"])
         app.dismiss()
         await app.settled()
-        #expect(app.shown == "" && app.scope?.label == "All" && !app.isFocused && !app.isPresented && app.status == .idle)
+        #expect(
+            app.shown == "" && app.scope?.label == "All" && !app.isFocused && !app.isPresented
+                && app.status == .idle)
         #expect(app.offered.first?.label == "French onion")
     }
 
     @Test func files() async {
-        let app = SearchSession(FileItem.samples, schema: FileItem.schema, configuration: FileItem.configuration)
+        let app = SearchSession(
+            FileItem.samples, schema: FileItem.schema, configuration: FileItem.configuration)
         app.send(.insertedToken(FileItem.token("Pictures", icon: "photo"), at: 1))
         app.send(.removedToken(app.tokens[2].id))
         await app.typeAndWait("holiday")
-        #expect(app.tokens.map { $0.payload(as: FileItem.Folder.self)?.path } == ["~/Movies", "~/Pictures", "~/Documents"])
+        #expect(
+            app.tokens.map { $0.payload(as: FileItem.Folder.self)?.path } == [
+                "~/Movies", "~/Pictures", "~/Documents",
+            ])
         #expect(app.results.map(\.kind).sorted() == ["Documents", "Movies", "Pictures"])
     }
 
@@ -65,7 +77,10 @@ import TokenSearchExamples
         let app = SearchSession(Plan.samples, schema: Plan.schema, configuration: Plan.configuration)
         await app.typeAndWait("butrsh")
         #expect(app.shown == "[Business] [Travel] [Shopping] ")
-        #expect(app.sections.map { "\($0.title) \($0.records.count)" } == ["Business 5", "Travel 4", "Shopping 4"])
+        #expect(
+            app.sections.map { "\($0.title) \($0.records.count)" } == [
+                "Business 5", "Travel 4", "Shopping 4",
+            ])
         await app.typeAndWait("会")
         #expect(app.results.map(\.title) == ["会議"])
         let clipping = try #require(app.copy(app.tokens[1]))

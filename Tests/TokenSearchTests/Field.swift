@@ -15,7 +15,9 @@ extension SearchSession {
 
     func pick(_ text: String) async throws {
         await settled()
-        guard let suggestion = offered.first(where: { $0.label.hasSuffix(text) }) else { throw SearchError("\(text) is not offered") }
+        guard let suggestion = offered.first(where: { $0.label.hasSuffix(text) }) else {
+            throw SearchError("\(text) is not offered")
+        }
         send(.pickedSuggestion(suggestion))
         await settled()
     }
@@ -23,13 +25,15 @@ extension SearchSession {
 
 extension Thing {
     static let few = [
-        Thing(id: 0, name: "ab shed", owner: "Acme", tags: ["red"], delta: 1999), Thing(id: 1, name: "a depot", owner: "Birch Wood", delta: 5),
+        Thing(id: 0, name: "ab shed", owner: "Acme", tags: ["red"], delta: 1999),
+        Thing(id: 1, name: "a depot", owner: "Birch Wood", delta: 5),
         Thing(id: 2, name: "かいぎ", owner: "Cedar", tags: ["red", "green"], done: true),
     ]
 }
 
 @MainActor func field(
-    _ backend: any SearchBackend<Thing> = SearchIndex(Thing.few, schema: Thing.schema), _ configure: (inout SearchConfiguration) -> Void = { _ in }
+    _ backend: any SearchBackend<Thing> = SearchIndex(Thing.few, schema: Thing.schema),
+    _ configure: (inout SearchConfiguration) -> Void = { _ in }
 ) -> SearchSession<Thing> {
     var configuration = SearchConfiguration { $0.environment = Thing.environment }
     configure(&configuration)
@@ -65,7 +69,9 @@ struct SlowBackend: SearchBackend {
     let isDown = Locked(false)
     let answers = Locked(0)
 
-    init(_ records: [Thing] = Thing.few, gate: Gate? = nil) { (index, self.gate) = (SearchIndex(records, schema: Thing.schema), gate) }
+    init(_ records: [Thing] = Thing.few, gate: Gate? = nil) {
+        (index, self.gate) = (SearchIndex(records, schema: Thing.schema), gate)
+    }
 
     var schema: SearchSchema<Thing> { index.schema }
 

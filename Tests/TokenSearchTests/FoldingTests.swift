@@ -6,10 +6,12 @@ import TokenSearchTestSupport
 
 @Suite struct FoldingTests {
     @Test(arguments: [
-        ("Straße ẞ", "strasse ss"), ("İIıi", "iiii"), ("ΟΔΌΣ οδός", "οδοσ οδοσ"), ("Łódź", "lodz"), ("Søren", "soren"),
+        ("Straße ẞ", "strasse ss"), ("İIıi", "iiii"), ("ΟΔΌΣ οδός", "οδοσ οδοσ"), ("Łódź", "lodz"),
+        ("Søren", "soren"),
         ("Tiếng Việt", "tieng viet"), ("Đà Nẵng", "da nang"), ("Ærø Œuvre", "aero oeuvre"), ("Ёлка", "елка"),
         ("שָׁלוֹם", "שלום"), ("مُحَمَّد", "محمد"), ("ＡＢＣ１", "abc1"), ("ｽｰﾊﾟｰ", "すーぱー"), ("スーパー", "すーぱー"), ("ﬁ", "fi"),
-        ("Ocean’s", "ocean's"), ("  a \t\u{3000}\u{A0}b\n", "a b"), ("co\u{AD}op", "coop"), ("a\0b", "a b"), ("\u{301}", ""),
+        ("Ocean’s", "ocean's"), ("  a \t\u{3000}\u{A0}b\n", "a b"), ("co\u{AD}op", "coop"), ("a\0b", "a b"),
+        ("\u{301}", ""),
     ])
     func spellingsThatPeopleTakeForTheSameFoldAlike(text: String, folded: String) {
         #expect(Folder.fold(text) == Array(folded.utf8))
@@ -23,9 +25,13 @@ import TokenSearchTestSupport
     }
 
     @Test func everyLetterFoldsAsItsDecompositionDoesAndOnlyOnce() {
-        for scalar in (0x20...0x33FF).compactMap(Unicode.Scalar.init) + (0xAC00...0xAD00).compactMap(Unicode.Scalar.init) {
+        for scalar in (0x20...0x33FF).compactMap(Unicode.Scalar.init)
+            + (0xAC00...0xAD00).compactMap(Unicode.Scalar.init)
+        {
             let text = "x\(scalar)"
-            #expect(Folder.fold(text) == Folder.fold(text.decomposedStringWithCanonicalMapping), "\(scalar.value)")
+            #expect(
+                Folder.fold(text) == Folder.fold(text.decomposedStringWithCanonicalMapping), "\(scalar.value)"
+            )
             #expect(Folder.fold(text) == Folder.fold(text.folded), "\(scalar.value)")
         }
     }
@@ -50,14 +56,18 @@ import TokenSearchTestSupport
             let needle = random.several(1...5) { UInt8($0.below(3)) }
             let start = random.below(text.count + 1)
             let end = start + random.below(text.count - start + 1)
-            let found = text.withUnsafeBufferPointer { text in needle.withUnsafeBufferPointer { text.find($0, from: start, to: end) } }
+            let found = text.withUnsafeBufferPointer { text in
+                needle.withUnsafeBufferPointer { text.find($0, from: start, to: end) }
+            }
             #expect(found == (start..<end).first { text[$0..<end].starts(with: needle) })
         }
     }
 
     @Test(arguments: [
-        ("Star Wars", "ar", ["ar", "ar"]), ("Straße", "ss", ["ß"]), ("Straße", "as", ["aß"]), ("Cafe\u{301} au", "cafe", ["Cafe\u{301}"]),
-        ("ｽｰﾊﾟｰ", "ぱ", ["ﾊﾟ"]), ("  New   York", "w y", ["w   Y"]), ("👩‍👩‍👧 x", "👧", ["👩‍👩‍👧"]), ("aaaa", "aa", ["aaaa"]),
+        ("Star Wars", "ar", ["ar", "ar"]), ("Straße", "ss", ["ß"]), ("Straße", "as", ["aß"]),
+        ("Cafe\u{301} au", "cafe", ["Cafe\u{301}"]),
+        ("ｽｰﾊﾟｰ", "ぱ", ["ﾊﾟ"]), ("  New   York", "w y", ["w   Y"]), ("👩‍👩‍👧 x", "👧", ["👩‍👩‍👧"]),
+        ("aaaa", "aa", ["aaaa"]),
     ])
     func highlightsAreWholeCharactersOfTheOriginal(text: String, needle: String, parts: [String]) {
         #expect(text.ranges(matching: [TextPattern(needle, .anywhere)!]).map { String(text[$0]) } == parts)
@@ -87,11 +97,16 @@ import TokenSearchTestSupport
             var seen = spelling
             String(near).withBytes { seen.consider($0) }
             guard seen.nearest != nil else { continue }
-            #expect(spelling.clues.contains { $0.bestPlace(in: Array(String(near).utf8)) != nil }, "\(String(word)) \(String(near))")
+            #expect(
+                spelling.clues.contains { $0.bestPlace(in: Array(String(near).utf8)) != nil },
+                "\(String(word)) \(String(near))")
         }
     }
 
-    @Test(arguments: [("depto", "depot"), ("dept", "depot"), ("dpto", nil), ("dep", nil), ("wraehuose", "warehouse"), ("shad", "shed")])
+    @Test(arguments: [
+        ("depto", "depot"), ("dept", "depot"), ("dpto", nil), ("dep", nil), ("wraehuose", "warehouse"),
+        ("shad", "shed"),
+    ])
     func theNearestWordIsOneEditAwayOrTwoFromEightLetters(typed: String, nearest: String?) {
         var spelling = Spelling(of: typed)
         for value in ["depot shed", "warehouse-shed", "shag"] { value.withBytes { spelling?.consider($0) } }

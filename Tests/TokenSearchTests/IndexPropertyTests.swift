@@ -82,7 +82,7 @@ extension Tuning {
         var random = Seeded(seed)
         let index = SearchIndex(random.things(150), schema: Thing.schema)
         var checked = 0
-        for _ in 0..<60 {
+        for _ in 0..<100 {
             let typed =
                 (random.oneIn(3) ? "" : random.query() + " ")
                 + random.pick(["", "-", "(", "owner:", "tags:", "#", "tags:red,"])

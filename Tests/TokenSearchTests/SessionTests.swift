@@ -58,7 +58,10 @@ import TokenSearchTestSupport
         #expect(field.results.total == 3 && field.status == .idle)
     }
 
-    @Test(arguments: [("owner:bir", [1]), ("owner:\"birch w", [1]), ("delta:19", [0, 1, 2]), ("delta:5", [1]), ("delta:>-", [0, 1, 2]), ("added:20", [0, 1, 2]), ("#re", [0, 1, 2]), ("is:ri", [0, 1, 2])])
+    @Test(arguments: [
+        ("owner:bir", [1]), ("owner:\"birch w", [1]), ("delta:19", [0, 1, 2]), ("delta:5", [1]),
+        ("delta:>-", [0, 1, 2]), ("added:20", [0, 1, 2]), ("#re", [0, 1, 2]), ("is:ri", [0, 1, 2]),
+    ])
     func resultsDoNotFlashEmptyInTheMiddleOfATerm(typed: String, ids: [Int]) async {
         let field = field()
         await field.typeAndWait(typed)
@@ -97,8 +100,13 @@ import TokenSearchTestSupport
         #expect(field.results.map(\.id) == Array(0..<25) && field.status == .loaded)
     }
 
-    @Test(arguments: [(SearchConfiguration.Mode.onSubmit, false, [String]()), (.combined, false, ["is:rising 2"]), (.combined, true, ["is:rising -1"])])
-    func inSubmitModesResultsWaitForReturn(mode: SearchConfiguration.Mode, isRemote: Bool, offered: [String]) async {
+    @Test(arguments: [
+        (SearchConfiguration.Mode.onSubmit, false, [String]()), (.combined, false, ["is:rising 2"]),
+        (.combined, true, ["is:rising -1"]),
+    ])
+    func inSubmitModesResultsWaitForReturn(mode: SearchConfiguration.Mode, isRemote: Bool, offered: [String])
+        async
+    {
         var backend = SlowBackend()
         backend.isRemote = isRemote
         let field = field(backend) { $0.mode = mode }
@@ -131,11 +139,17 @@ import TokenSearchTestSupport
         await field.settled()
         var said: [String] = []
         let observation = field.observe { said += [$0.announcement].compactMap { $0 } }
-        for action in [SearchAction.typed(" "), .negatedToken("tags:red"), .pressedBackspace, .pressedBackspace] {
+        for action in [
+            SearchAction.typed(" "), .negatedToken("tags:red"), .pressedBackspace, .pressedBackspace,
+        ] {
             field.send(action)
             await field.settled()
         }
-        #expect(said == ["Added red, 2 results", "Changed to not red, 1 result", "Selected not red", "Removed not red, 3 results"])
+        #expect(
+            said == [
+                "Added red, 2 results", "Changed to not red, 1 result", "Selected not red",
+                "Removed not red, 3 results",
+            ])
         withExtendedLifetime(observation) {}
     }
 
@@ -157,7 +171,9 @@ import TokenSearchTestSupport
         old.scope = old.configuration.scopes[1]
         let state = try JSONDecoder().decode(SearchState.self, from: JSONEncoder().encode(old.state))
         let schema = SearchSchema<Thing>(fields: [.text("name", \.name), .category("owner", \.owner)])
-        let new = field(SearchIndex(Thing.few.prefix(2), schema: schema)) { $0.scopes = old.configuration.scopes }
+        let new = field(SearchIndex(Thing.few.prefix(2), schema: schema)) {
+            $0.scopes = old.configuration.scopes
+        }
         new.restore(state)
         await new.settled()
         #expect(new.tokens.map(new.label) == ["Acme", "Cedar (unavailable)", "delta: >0 (unavailable)"])
@@ -176,9 +192,12 @@ import TokenSearchTestSupport
 
 @MainActor @Suite struct SuggestionTests {
     @Test(arguments: [
-        ("woo", ["owner:\"Birch Wood\""]), ("x birch wo", []), ("birch wo", ["owner:\"Birch Wood\""]), ("-gre", ["-tags:green"]),
-        ("own", ["owner:"]), ("ab", ["\"ab shed\""]), ("done:", ["done:yes"]), ("has:ta", ["has:tags", "has:delta"]),
-        ("tags:red,", ["tags:red,green"]), ("owner:Acme owner:", ["owner:\"Birch Wood\"", "owner:Cedar"]), ("tags:red tags:", ["tags:green"]),
+        ("woo", ["owner:\"Birch Wood\""]), ("x birch wo", []), ("birch wo", ["owner:\"Birch Wood\""]),
+        ("-gre", ["-tags:green"]),
+        ("own", ["owner:"]), ("ab", ["\"ab shed\""]), ("done:", ["done:yes"]),
+        ("has:ta", ["has:tags", "has:delta"]),
+        ("tags:red,", ["tags:red,green"]), ("owner:Acme owner:", ["owner:\"Birch Wood\"", "owner:Cedar"]),
+        ("tags:red tags:", ["tags:green"]),
     ])
     func typingOffers(typed: String, offered: [String]) async {
         let field = field()
@@ -196,10 +215,15 @@ import TokenSearchTestSupport
     @Test func aDateFieldOffersTodayThisWeekAndThisYear() async {
         let field = field(SearchIndex([Thing(id: 0, added: Thing.environment.now())], schema: Thing.schema))
         await field.typeAndWait("added:")
-        #expect(field.offered.map(\.label) == ["today", "this week", "this month", "this year"].map { "added: " + $0 })
+        #expect(
+            field.offered.map(\.label)
+                == ["today", "this week", "this month", "this year"].map { "added: " + $0 })
     }
 
-    @Test(arguments: [(SearchSuggestionSettings.Policy.always, [true, true, true]), (.withText, [false, true, true]), (.afterMarker, [false, false, true]), (.never, [false, false, false])])
+    @Test(arguments: [
+        (SearchSuggestionSettings.Policy.always, [true, true, true]), (.withText, [false, true, true]),
+        (.afterMarker, [false, false, true]), (.never, [false, false, false]),
+    ])
     func thePolicySaysWhenSuggestionsShow(policy: SearchSuggestionSettings.Policy, shows: [Bool]) async {
         for (typed, shows) in zip(["", "re", "#re"], shows) {
             let field = field { $0.suggestions.policy = policy }

@@ -62,7 +62,8 @@ import TokenSearchTestSupport
     @Test func version1RecentsOpen() throws {
         try fixture("recents-1.json").write(to: file)
         let recents = submit([], to: .file(file)).recents
-        #expect(recents == ["owner:\"Birch Wood\" depot", "(tags:red,green OR is:rising) -delta:1..5 added:>-7d"])
+        #expect(
+            recents == ["owner:\"Birch Wood\" depot", "(tags:red,green OR is:rising) -delta:1..5 added:>-7d"])
         #expect(try recents.map { try Thing.schema.parse(strictly: $0).description } == recents)
     }
 
@@ -70,15 +71,20 @@ import TokenSearchTestSupport
         let field = field()
         field.send(.pasted(String(decoding: try fixture("clipping-1.json"), as: UTF8.self)))
         #expect(field.shown == "[Mine] shed" && field.query.description == "owner:Acme shed")
-        #expect((field.tokens[0].icon, field.tokens[0].color, field.tokens[0].payload()) == ("person", .rgb(255, 128, 0), ["id": 7]))
+        #expect(
+            (field.tokens[0].icon, field.tokens[0].color, field.tokens[0].payload()) == (
+                "person", .rgb(255, 128, 0), ["id": 7]
+            ))
     }
 
     @Test func aVersion1StateIsRestoredAndWrittenTheSame() throws {
         let field = field { $0.scopes = [.init("All"), .init("Names", fields: ["name"])] }
         let stored = try fixture("state-1.json")
         field.restore(try JSONDecoder().decode(SearchState.self, from: stored))
-        #expect(field.shown == "[Rising] [not Reds] sh" && field.selection == 2..<4 && field.tokens[0].isPinned)
-        let written = try JSONSerialization.jsonObject(with: JSONEncoder().encode(field.state)) as? NSDictionary
+        #expect(
+            field.shown == "[Rising] [not Reds] sh" && field.selection == 2..<4 && field.tokens[0].isPinned)
+        let written =
+            try JSONSerialization.jsonObject(with: JSONEncoder().encode(field.state)) as? NSDictionary
         #expect(try written == JSONSerialization.jsonObject(with: stored) as? NSDictionary)
     }
 }

@@ -30,6 +30,10 @@ public struct SearchRequest: Sendable {
         package var pattern: TextPattern?
         /// May be `Int.max`.
         package var limit: Int
+
+        package init(field: Int, filter: Filter, pattern: TextPattern? = nil, limit: Int) {
+            (self.field, self.filter, self.pattern, self.limit) = (field, filter, pattern, limit)
+        }
     }
 
     /// The least and the greatest value of a number field among the matching records.

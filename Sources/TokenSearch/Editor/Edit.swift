@@ -114,9 +114,7 @@ struct Edit {
 
     private mutating func deleteWord() {
         if state.selection.isEmpty {
-            let before = state.text[offsets: 0..<state.offset(at: state.head)].unicodeScalars.reversed()
-            let kept = before.drop(while: \.isSpace).drop { !$0.isSpace }.reduce(0) { $0 + $1.utf16.count }
-            state.select(from: state.head, to: before.isEmpty ? state.head - 1 : state.tokens.count + kept)
+            state.select(from: state.head, to: state.position(ofWordFrom: state.head, forward: false))
         }
         deleteSelection()
     }

@@ -99,27 +99,42 @@ struct FieldState: Equatable, Sendable {
             + ((forward ? boundaries.first { $0 > offset } : boundaries.last { $0 < offset }) ?? offset)
     }
 
+    /// The position one word or token away.
+    func position(ofWordFrom position: Int, forward: Bool) -> Int {
+        guard position - (forward ? 0 : 1) >= tokens.count else {
+            return self.position(from: position, forward: forward)
+        }
+        let side = text[offsets: forward ? offset(at: position)..<text.length : 0..<offset(at: position)]
+        let scalars = forward ? Array(side.unicodeScalars) : side.unicodeScalars.reversed()
+        let beyond = scalars.drop(while: \.isSpace).drop { !$0.isSpace }.reduce(0) { $0 + $1.utf16.count }
+        return forward ? end - beyond : tokens.count + beyond
+    }
+
     mutating func move(_ motion: SearchAction.Motion, extending: Bool) {
-        let forward = motion == .right
-        var target = motion == .start ? 0 : motion == .end ? end : position(from: head, forward: forward)
+        let forward = motion == .right || motion == .wordRight
+        let isStep = motion != .start && motion != .end
+        var target =
+            switch motion {
+            case .start: 0
+            case .end: end
+            case .left, .right: position(from: head, forward: forward)
+            case .wordLeft, .wordRight: position(ofWordFrom: head, forward: forward)
+            }
         if extending {
             // A selected token is the start of the selection, whichever way that grows.
-            if selection.count == 1, !selectedTokens.isEmpty, target == anchor, motion == .left || forward {
+            if isStep, selection.count == 1, !selectedTokens.isEmpty, target == anchor {
                 return select(from: head, to: position(from: anchor, forward: forward))
             }
             return select(from: anchor, to: target)
         }
-        if motion == .left || forward {
-            if !selectedText.isEmpty { target = forward ? selection.upperBound : selection.lowerBound }
-            let token = forward ? selection.upperBound : selection.lowerBound - 1
+        if isStep, !selectedText.isEmpty {
+            target = forward ? selection.upperBound : selection.lowerBound
+        } else if isStep, !tokens.isEmpty {
             // Among the tokens, arrows go from token to token, so that there is always one to act on.
-            if selectedText.isEmpty, token < tokens.count, !tokens.isEmpty {
-                return selectToken(max(token, 0))
-            }
-            if selectedText.isEmpty, !selection.isEmpty { target = tokens.count }
+            let token = max(forward ? selection.upperBound : selection.lowerBound - 1, 0)
+            if token < tokens.count { return select(from: token + 1, to: token) }
+            if !selection.isEmpty { target = tokens.count }
         }
         select(from: target, to: target)
     }
-
-    mutating func selectToken(_ index: Int) { select(from: index + 1, to: index) }
 }

@@ -7,6 +7,8 @@ public enum SearchAction: Hashable, Sendable {
     public enum Motion: Hashable, Sendable {
         /// One character or token back or on.
         case left, right
+        /// One word or token back or on.
+        case wordLeft, wordRight
         /// To before the first token, or to after the text.
         case start, end
     }

@@ -4,11 +4,11 @@ struct Segment: Sendable {
     ///
     /// A class, so that reading a column retains one object instead of each of its arrays.
     final class Column: @unchecked Sendable {
-        var text = TextColumn()
-        var codes: CodedColumn
-        var numbers = NumberColumn()
+        @exclusivity(unchecked) var text = TextColumn()
+        @exclusivity(unchecked) var codes: CodedColumn
+        @exclusivity(unchecked) var numbers = NumberColumn()
         /// For a column that few rows have: those rows. Its values then go by their position in this list.
-        var sparseRows: [UInt16]?
+        @exclusivity(unchecked) var sparseRows: [UInt16]?
 
         init(kind: SearchFieldKind) { codes = CodedColumn(holdsSeveral: kind == .tags) }
 

@@ -6,12 +6,12 @@ package struct SegmentBuilder {
     /// A field's values, with the row of each.
     private final class Values {
         let kind: SearchFieldKind
-        var rows: [UInt16] = []
-        var text = ByteStrings()
-        var numbers: [Double] = []
+        @exclusivity(unchecked) var rows: [UInt16] = []
+        @exclusivity(unchecked) var text = ByteStrings()
+        @exclusivity(unchecked) var numbers: [Double] = []
         /// Spellings are numbered as they are, so that each is folded once and not once for each row.
-        var spellings = Interner()
-        var codes: [UInt32] = []
+        @exclusivity(unchecked) var spellings = Interner()
+        @exclusivity(unchecked) var codes: [UInt32] = []
 
         init(kind: SearchFieldKind) { self.kind = kind }
     }

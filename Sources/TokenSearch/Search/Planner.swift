@@ -50,6 +50,7 @@ final class Planner {
     }
 
     private func search(_ reading: Reading, _ sort: SearchRequest.Order?) {
+        findings.query.term = reading.term
         let term = context.resolved(reading.term)
         let needles = context.checker.needles(term)
         findings.needles = needles.last ?? []

@@ -7,7 +7,7 @@ public struct SearchResults<Record: Sendable>: RandomAccessCollection, Sendable 
     public internal(set) var records: [Record] = []
     var findings = Findings()
 
-    /// The query that was searched.
+    /// The query that was searched. A term still being typed stands in it as it was read: as a prefix, or not at all.
     public var query: SearchQuery { findings.query }
     /// The number of records that match, which may be more than were brought back.
     public var total: Int { findings.total }

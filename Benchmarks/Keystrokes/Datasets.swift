@@ -1,0 +1,97 @@
+import Foundation
+import TokenSearch
+import TokenSearchTestSupport
+
+/// Records, described as an app would describe them.
+protocol Dataset: Codable, Identifiable, Sendable where ID == Int {
+    static var schema: SearchSchema<Self> { get }
+    /// The category or tags field with the most values, and the number field.
+    static var tokenFields: (choice: String, number: String) { get }
+
+    var id: Int { get set }
+    var text: String { get }
+    var choice: String? { get }
+    var number: Int { get }
+
+    /// Highlights all that a row of results shows, and returns the number of ranges.
+    func highlight(with results: SearchResults<Self>) -> Int
+}
+
+struct Place: Dataset {
+    var id: Int
+    var name, country, continent, timezone: String
+    var population: Int
+    var latitude: Double
+
+    static let schema = SearchSchema<Place>(fields: [
+        .text("name", \.name), .category("country", \.country), .category("continent", \.continent),
+        .category("timezone", \.timezone), .number("population", \.population),
+        .number("latitude", \.latitude),
+    ])
+    static let tokenFields = (choice: "country", number: "population")
+
+    var text: String { name }
+    var choice: String? { country }
+    var number: Int { population }
+
+    func highlight(with results: SearchResults<Place>) -> Int {
+        results.highlights(in: name, field: "name").count
+            + results.highlights(in: country, field: "country").count
+    }
+
+    /// Reads the output of `scripts/make-places` with tabs between its cells.
+    static func read(_ path: String) throws -> [Place] {
+        try lines(path).dropFirst().enumerated().map { id, line in
+            let cells = line.split(separator: 9, omittingEmptySubsequences: false).map {
+                String(decoding: $0, as: UTF8.self)
+            }
+            guard cells.count == 6, let population = Int(cells[3]), let latitude = Double(cells[5]) else {
+                throw SearchError("\(path):\(id + 2): not a place")
+            }
+            return Place(
+                id: id, name: cells[0], country: cells[1], continent: cells[2], timezone: cells[4],
+                population: population, latitude: latitude)
+        }
+    }
+}
+
+struct Film: Dataset {
+    var id = 0
+    var title: String
+    var year: Int
+    var genres, cast: [String]
+
+    static let schema = SearchSchema<Film>(fields: [
+        .text("title", \.title), .tags("genre", \.genres), .tags("cast", \.cast), .number("year", \.year),
+    ])
+    static let tokenFields = (choice: "cast", number: "year")
+
+    var text: String { title }
+    var choice: String? { cast.first }
+    var number: Int { year }
+
+    func highlight(with results: SearchResults<Film>) -> Int {
+        results.highlights(in: title, field: "title").count
+            + results.highlights(in: cast.first ?? "", field: "cast").count
+    }
+
+    static func read(_ path: String) throws -> [Film] {
+        try lines(path).enumerated().map { id, line in
+            try JSONDecoder().decode(Film.self, from: Data("{\"id\":\(id),".utf8) + line.dropFirst())
+        }
+    }
+
+    /// The films, each with about a kilobyte of other films' titles as its text.
+    static func lengthened(_ films: [Film]) -> [Film] {
+        var random = Seeded(1)
+        return films.map { film in
+            var film = film
+            film.title += random.several(55...55) { ". " + $0.pick(films).title }.joined()
+            return film
+        }
+    }
+}
+
+private func lines(_ path: String) throws -> [ArraySlice<UInt8>] {
+    [UInt8](try Data(contentsOf: URL(fileURLWithPath: path))).split(separator: 10)
+}
