@@ -38,15 +38,29 @@ package enum Tokq {
         }
         guard invocation.store == nil else { throw Failure("this build has no stores") }
         func search(_ source: Source<some SearchBackend>) async throws -> Status {
-            try await Job(source, invocation, on: console).runOnce()
+            let job = try Job(source, invocation, on: console)
+            return try await console.hasTerminal && !invocation.runsOnce ? job.runOnScreen() : job.runOnce()
         }
-        return switch invocation.demo {
-        case nil, .cities: try await search(Input(invocation, on: console).source)
-        case .movies: try await search(Source(example: "movies", Movie.samples, schema: Movie.schema))
-        case .meals: try await search(Source(example: "meals", Meal.samples, schema: Meal.schema))
-        case .recipes: try await search(Source(example: "recipes", Recipe.samples, schema: Recipe.schema))
-        case .files: try await search(Source(example: "files", FileItem.samples, schema: FileItem.schema))
-        case .plans: try await search(Source(example: "plans", Plan.samples, schema: Plan.schema))
+        switch invocation.demo {
+        case nil, .cities:
+            return try await search(Input(invocation, on: console).source)
+        case .movies:
+            return try await search(
+                Source(example: .movies, Movie.samples, Movie.schema, Movie.configuration))
+        case .meals:
+            return try await search(Source(example: .meals, Meal.samples, Meal.schema, Meal.configuration))
+        case .recipes:
+            return try await search(
+                Source(example: .recipes, Recipe.samples, Recipe.schema, Recipe.configuration))
+        case .plans:
+            return try await search(Source(example: .plans, Plan.samples, Plan.schema, Plan.configuration))
+        case .files:
+            let source = try Source(
+                example: .files, FileItem.samples, FileItem.schema, FileItem.configuration
+            ) {
+                $0.payload(as: FileItem.Folder.self)?.path
+            }
+            return try await search(source)
         }
     }
 }

@@ -13,12 +13,14 @@ struct Input {
     let table: Table
     private let schema: SearchSchema<RowNumber>
     private let timeZone: TimeZone
+    private let bar: ProgressBar
 
     init(_ invocation: Invocation, on console: Console) throws {
         var options = invocation.reading
         // The screen may stay open for hours, while the file is saved anew.
         options.mapsFile = invocation.runsOnce
         let bar = ProgressBar(on: console)
+        self.bar = bar
         defer { bar.clear() }
         func progress(_ share: Double) { bar.show("Reading", share: share) }
 
@@ -55,7 +57,8 @@ struct Input {
 
     var source: Source<SearchIndex<RowNumber>> {
         Source(
-            title: title, format: table.format, columns: table.columns, schema: schema, warnings: warnings,
+            title: title, format: table.format, columns: table.columns, schema: schema,
+            recordCount: table.rowCount, warnings: warnings,
             row: { [table] in table.row(at: $0.id) },
             open: { use in
                 switch use {
@@ -67,8 +70,10 @@ struct Input {
 
     private func index(_ fields: [Int], tuning: Tuning) -> SearchIndex<RowNumber> {
         let (table, timeZone, columns) = (table, timeZone, fields.map { self.table.columns[$0] })
+        defer { bar.clear() }
         return SearchIndex(count: table.rowCount, schema: schema, tuning: tuning, record: RowNumber.init) {
-            rows, builder in
+            [bar] rows, builder in
+            defer { bar.advance("Indexing", by: rows.count, of: table.rowCount) }
             let first = rows.lowerBound
             table.visit(
                 rows: rows, columns: columns, timeZone: timeZone,

@@ -4,8 +4,11 @@ import TokqTable
 
 extension Source {
     /// An example app's records, searched with its own schema and printed as JSON Lines.
-    init<Record: Identifiable>(example title: String, _ records: [Record], schema: SearchSchema<Record>)
-        throws
+    init<Record: Identifiable>(
+        example demo: Demo, _ records: [Record], _ schema: SearchSchema<Record>,
+        _ configuration: SearchConfiguration,
+        tokenDetail: @escaping (SearchToken) -> String? = { _ in nil }
+    ) throws
     where Backend == SearchIndex<Record>, Record.ID: Sendable {
         var options = ReadOptions()
         options.format = .jsonl
@@ -17,7 +20,10 @@ extension Source {
         let table = try Table(bytes: Array(lines.joined().utf8), options: options)
         let rows = Dictionary(zip(records.map(\.id), 0...)) { first, _ in first }
         self.init(
-            title: title, format: .jsonl, columns: table.columns, schema: schema,
+            title: demo.rawValue, format: .jsonl, columns: table.columns, schema: schema,
+            recordCount: records.count,
+            presentation: Presentation(
+                configuration: configuration, usesShortLabels: true, tokenDetail: tokenDetail),
             row: { table.row(at: rows[$0.id, default: 0]) },
             open: { _ in SearchIndex(records, schema: schema) })
     }

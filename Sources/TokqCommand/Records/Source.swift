@@ -17,9 +17,18 @@ struct Source<Backend: SearchBackend> {
     /// One for each field of the schema, in its order.
     let columns: [Column]
     let schema: SearchSchema<Backend.Record>
+    var recordCount: Int?
     var warnings: [String] = []
+    var presentation = Presentation()
     let row: @Sendable (Backend.Record) -> Row
     let open: (Use) throws -> Backend
+}
+
+/// How an example app's field differs from the one that a file gets.
+struct Presentation {
+    var configuration = SearchConfiguration()
+    var usesShortLabels = false
+    var tokenDetail: (SearchToken) -> String? = { _ in nil }
 }
 
 extension SearchSchema {

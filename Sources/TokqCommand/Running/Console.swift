@@ -18,7 +18,8 @@ struct Console {
     var input: Int32?
     /// The width of standard output, if it is a terminal.
     var outputWidth: Int?
-    var errorIsTerminal = false
+    /// The width of standard error, if it is a terminal.
+    var errorWidth: Int?
     /// Whether someone is there to use the interactive screen.
     var hasTerminal = false
     var writeOutput: (String) throws -> Void
@@ -36,16 +37,21 @@ extension Console {
     static func standard() -> Console {
         // A closed pipe then shows as an error from `write`, after which the run ends in order.
         signal(SIGPIPE, SIG_IGN)
-        let terminals = [STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO].filter { isatty($0) == 1 }
-        var size = winsize()
-        let hasSize = ioctl(STDOUT_FILENO, UInt(TIOCGWINSZ), &size) == 0 && size.ws_col > 0
+        let streams = [STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO]
         return Console(
             environment: ProcessInfo.processInfo.environment,
-            input: terminals.contains(STDIN_FILENO) || fcntl(STDIN_FILENO, F_GETFD) < 0 ? nil : STDIN_FILENO,
-            outputWidth: terminals.contains(STDOUT_FILENO) ? (hasSize ? Int(size.ws_col) : 80) : nil,
-            errorIsTerminal: terminals.contains(STDERR_FILENO), hasTerminal: !terminals.isEmpty,
+            input: isatty(STDIN_FILENO) == 1 || fcntl(STDIN_FILENO, F_GETFD) < 0 ? nil : STDIN_FILENO,
+            outputWidth: terminalWidth(of: STDOUT_FILENO), errorWidth: terminalWidth(of: STDERR_FILENO),
+            hasTerminal: streams.contains { isatty($0) == 1 }
+                && FileHandle(forReadingAtPath: "/dev/tty") != nil,
             writeOutput: { try send($0, to: STDOUT_FILENO) }, writeError: { try? send($0, to: STDERR_FILENO) }
         )
+    }
+
+    private static func terminalWidth(of descriptor: Int32) -> Int? {
+        guard isatty(descriptor) == 1 else { return nil }
+        var size = winsize()
+        return ioctl(descriptor, UInt(TIOCGWINSZ), &size) == 0 && size.ws_col > 0 ? Int(size.ws_col) : 80
     }
 
     private static func send(_ text: String, to descriptor: Int32) throws {

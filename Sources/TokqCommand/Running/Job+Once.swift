@@ -13,8 +13,7 @@ extension Job {
         }
 
         let text = invocation.query ?? invocation.initialQuery ?? ""
-        let query = source.schema.parse(text, in: options.environment)
-        if query.isRefused, let refusal = query.warnings.first { throw refusal }
+        let query = try parse(text)
         let use = FieldUse(of: query, catalog: source.schema.catalog, searched: searchedFields)
         var options = options
         options.limit = invocation.report == nil ? invocation.limit : 0
@@ -31,9 +30,7 @@ extension Job {
             }
         }
         options.suggests = invocation.report == .suggestions
-        for doubt in Set(compared).sorted().compactMap({ source.columns[$0].doubt }) {
-            try warn(doubt.message, isFatal: doubt.isAmbiguity)
-        }
+        try reportDoubts(about: compared)
 
         let needed = options.suggests ? Set(source.columns.indices) : use.fields.union(compared)
         let results = try await source.open(.oneSearch(fields: needed)).results(for: text, options: options)
@@ -54,11 +51,6 @@ extension Job {
         }
         if results.total == 0 { explainEmpty(results, use: use) }
         return Tokq.Status(found: results.total > 0)
-    }
-
-    private func warn(_ message: String, isFatal: Bool = false) throws {
-        guard !isFatal, !invocation.isStrict else { throw Failure(message) }
-        console.tell(message)
     }
 
     private func explainEmpty(_ results: SearchResults<Backend.Record>, use: FieldUse) {

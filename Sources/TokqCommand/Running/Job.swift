@@ -56,6 +56,25 @@ struct Job<Backend: SearchBackend> {
     /// A field's name as queries print it.
     func name(of field: Int) -> String { source.schema.catalog.fields[field].printedName }
 
+    /// Parses a query from the command line, and fails if it is past a limit.
+    func parse(_ text: String) throws -> SearchQuery {
+        let query = source.schema.parse(text, in: options.environment)
+        if query.isRefused, let refusal = query.warnings.first { throw refusal }
+        return query
+    }
+
+    /// Warns about fields whose kind is in doubt, and fails if the values of one have two readings.
+    func reportDoubts(about fields: [Int]) throws {
+        for doubt in Set(fields).sorted().compactMap({ source.columns[$0].doubt }) {
+            try warn(doubt.message, isFatal: doubt.isAmbiguity)
+        }
+    }
+
+    func warn(_ message: String, isFatal: Bool = false) throws {
+        guard !isFatal, !invocation.isStrict else { throw Failure(message) }
+        console.tell(message)
+    }
+
     func print(_ records: [Backend.Record]) throws {
         let format = invocation.format ?? (console.outputWidth == nil ? .init(source.format) : .table)
         guard format != .table || !records.isEmpty else { return }

@@ -1,0 +1,47 @@
+import TokenSearch
+import TokqTable
+import TokqTerminal
+
+extension Job {
+    /// Opens the screen, and prints what the user leaves it with.
+    func runOnScreen() async throws -> Tokq.Status {
+        source.warnings.forEach(console.tell)
+        let query = try parse(invocation.initialQuery ?? "")
+        if invocation.isStrict, let warning = query.warnings.first { throw warning }
+        try reportDoubts(about: sortField.map { [$0] } ?? [])
+
+        let backend = try source.open(.typing)
+        var configuration = source.presentation.configuration
+        (configuration.sort, configuration.searchedFields) = (options.sort, options.searchedFields)
+        configuration.environment = options.environment
+        if backend.isRemote { configuration.debounce = 0.08 }
+        let session = SearchSession(backend, configuration: configuration)
+        if let text = invocation.initialQuery { session.send(.enteredQuery(text)) }
+
+        let columns = shownFields.map { [source] field in
+            ScreenColumn(field: source.schema.fields[field]) {
+                source.row($0).text(in: source.columns[field])
+            }
+        }
+        var screen = Screen(title: source.title, columns: columns)
+        screen.recordCount = source.recordCount
+        screen.notices = source.warnings + source.columns.compactMap(\.doubt?.message)
+        screen.usesShortLabels = source.presentation.usesShortLabels
+        screen.tokenDetail = source.presentation.tokenDetail
+        screen.limit = invocation.limit
+
+        switch try await screen.run(session, environment: console.environment) {
+        case .cancelled(let query):
+            try printIfAsked(query: query)
+            return .cancelled
+        case .picked(let record, let query):
+            try printIfAsked(query: query)
+            try print([record])
+            return .found
+        case .all(let records, let query):
+            try printIfAsked(query: query)
+            try print(records)
+            return Tokq.Status(found: !records.isEmpty)
+        }
+    }
+}
