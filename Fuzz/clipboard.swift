@@ -1,7 +1,8 @@
 func fuzz(_ bytes: [UInt8]) {
     let text = String(decoding: bytes, as: UTF8.self)
     if let clipping = SearchClipping(json: text) {
-        precondition(SearchClipping(json: clipping.json) == clipping, "a clipping changed on its way through JSON")
+        precondition(
+            SearchClipping(json: clipping.json) == clipping, "a clipping changed on its way through JSON")
     }
 
     let maker = TokenMaker(catalog: Sample.schema.catalog, environment: Sample.environment)

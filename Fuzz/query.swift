@@ -1,7 +1,8 @@
 func fuzz(_ bytes: [UInt8]) {
     let text = String(decoding: bytes, as: UTF8.self)
     let query = Sample.schema.parse(text, in: Sample.environment)
-    precondition(query.warnings.allSatisfy { $0.range.upperBound <= text.utf16.count }, "a warning is off the text")
+    precondition(
+        query.warnings.allSatisfy { $0.range.upperBound <= text.utf16.count }, "a warning is off the text")
     guard !query.isRefused else { return }
 
     let again = Sample.schema.parse(query.description, in: Sample.environment)
