@@ -25,7 +25,8 @@ final class Controller<Record: Sendable> {
     private var slownessTimer: Task<Void, Never>?
     private var observation: SearchObservation?
     private var lastContents: [String] = []
-    private var isDrawPending = false
+    /// The first frame waits for the size.
+    private var isDrawPending = true
     private var hasLeft = false
 
     init(_ screen: Screen<Record>, session: SearchSession<Record>) {
@@ -55,7 +56,7 @@ final class Controller<Record: Sendable> {
     }
 
     func resize(to size: Size) {
-        view.size = size
+        (view.size, isDrawPending) = (size, false)
         emit(.forgetScreen)
         viewChanged()
     }

@@ -12,7 +12,7 @@ extension Scene {
         let room = max(width - prompt.width - (count.isEmpty ? 0 : count.width + 2), 1)
         let (contents, caret) = contents
         // Some cells after the caret stay in view, if there are any.
-        let scroll = max(min(caret + min(room / 4, 8), max(contents.width, caret + 1)) - room, 0)
+        let scroll = max(min(caret + 1 + min(room / 4, 8), max(contents.width, caret + 1)) - room, 0)
         let line = prompt + contents.scrolled(by: scroll).fitted(to: room)
         return (count.isEmpty ? line : line + Line(" ") + count, prompt.width + caret - scroll)
     }
