@@ -1,13 +1,13 @@
 import Foundation
 import TokenSearch
 
-/// A store's file and its connections. Work runs on dispatch queues, since SQLite blocks its thread.
+/// A store's file and its connections. Work runs on queues, since SQLite blocks its thread.
 final class Database: Sendable {
     enum Mode { case create, existing, readOnly }
 
     let path: String
     private let mode: Mode
-    private let writes = DispatchQueue(label: "TokenSearchSQLite.writes")
+    private let writes = OperationQueue()
     private let reads = OperationQueue()
     private let idleReaders = Locked<[Connection]>([])
 
@@ -15,6 +15,7 @@ final class Database: Sendable {
     init(_ url: URL, _ mode: Mode) throws {
         guard url.isFileURL else { throw SearchError("A SQLite store needs a file URL.") }
         (path, self.mode) = (url.path, mode)
+        writes.maxConcurrentOperationCount = 1
         reads.maxConcurrentOperationCount = 4
         reads.qualityOfService = .userInitiated
         // Closing a connection that could write would merge the log into a file that may not be ours.
@@ -25,11 +26,11 @@ final class Database: Sendable {
     }
 
     func read<Value: Sendable>(_ body: (Connection) throws -> Value) async throws -> Value {
-        try await perform(on: { reads.addOperation($0) }) { try readNow(isCancelled: $0, body) }
+        try await perform(on: reads) { try readNow(isCancelled: $0, body) }
     }
 
     func write<Value: Sendable>(_ body: (Connection) throws -> Value) async throws -> Value {
-        try await perform(on: { writes.async(execute: $0) }) { try writeNow(isCancelled: $0, body) }
+        try await perform(on: writes) { try writeNow(isCancelled: $0, body) }
     }
 
     func readNow<Value>(
@@ -71,7 +72,7 @@ final class Database: Sendable {
     }
 
     private func perform<Value: Sendable>(
-        on enqueue: (@escaping @Sendable () -> Void) -> Void,
+        on queue: OperationQueue,
         _ work: (_ isCancelled: @escaping () -> Bool) throws -> Value
     ) async throws -> Value {
         try await withoutActuallyEscaping(work) { work in
@@ -79,7 +80,7 @@ final class Database: Sendable {
             let job = Locked(Optional(work))
             return try await withTaskCancellationHandler {
                 try await withCheckedThrowingContinuation { continuation in
-                    enqueue {
+                    queue.addOperation {
                         // The queue must have let go of the work by the time its caller goes on.
                         let result = Result {
                             guard let work = job.withValue({ $0.take() }), !isCancelled.withValue({ $0 })

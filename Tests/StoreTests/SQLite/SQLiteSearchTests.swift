@@ -34,6 +34,10 @@ struct SQLiteSearchTests {
             .expectPlainResults(holding: Thing.awkward, for: Thing.awkwardQueries)
     }
 
+    @Test func theQueryCasesPass() async throws {
+        try await QueryCases.expectPassing(on: store(QueryCases.things()))
+    }
+
     @Test func theDeepestAndLongestQueriesRun() async throws {
         var random = Seeded(1)
         let things = random.things(30)

@@ -1,0 +1,51 @@
+import Foundation
+import TokenSearch
+
+@available(iOS 17, macOS 14, tvOS 17, watchOS 10, *)
+extension SearchSchema {
+    /// Translates a query for SwiftData or Core Data.
+    ///
+    /// - Parameters:
+    ///   - query: The query, from ``parse(_:in:)`` or a session.
+    ///   - properties: The model's stored property for each field, by the field's name.
+    ///   - environment: The calendar and the clock for dates.
+    /// - Throws: A ``SearchError`` for a property of the wrong kind, a field in the query that has no
+    ///   property, or a preset that is a closure.
+    public func predicate<Model>(
+        for query: SearchQuery, properties: [String: SearchProperty<Model>],
+        environment: SearchEnvironment = .current
+    ) throws -> Predicate<Model> {
+        let (catalog, properties) = (catalog, try catalog.indexed(properties))
+        for (index, property) in properties where !property.kinds.contains(catalog.fields[index].kind) {
+            let field = catalog.fields[index]
+            throw SearchError("The property for the \(field.kind) field “\(field.name)” is of another kind.")
+        }
+
+        func condition(_ filter: Filter, on model: PredicateExpressions.Variable<Model>) throws -> Condition {
+            switch filter {
+            case .all(let filters): return Conditions.all(try filters.map { try condition($0, on: model) })
+            case .any(let filters): return Conditions.any(try filters.map { try condition($0, on: model) })
+            case .not(let filter): return Conditions.not(try condition(filter, on: model))
+            case .closure(let preset): throw catalog.refusal(ofClosure: preset, by: "a predicate")
+            case .text(let field, _), .range(let field, _), .has(let field):
+                guard let property = properties[field] else {
+                    throw SearchError(
+                        "The query needs the field “\(catalog.fields[field].name)”, which has no property.")
+                }
+                return property.condition(model, filter)
+            }
+        }
+
+        // The builder cannot throw.
+        let filter = try catalog.filter(query, in: environment)
+        var failure: (any Error)?
+        let predicate = Predicate<Model> { model in
+            // A key path that Foundation traps on should show in the first test, not when a user types its field.
+            for (field, property) in properties { _ = property.condition(model, .has(field: field)) }
+            do { return try condition(filter, on: model) } catch { failure = error }
+            return Conditions.constant(false)
+        }
+        if let failure { throw failure }
+        return predicate
+    }
+}
