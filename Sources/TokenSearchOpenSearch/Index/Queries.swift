@@ -1,0 +1,111 @@
+import TokenSearch
+
+/// Writes filters and orders in OpenSearch's query language.
+struct Queries {
+    typealias Part = Mapping.Part
+
+    let catalog: Catalog
+
+    func query(_ filter: Filter) throws -> JSON {
+        switch filter {
+        case .everything: return ["match_all": [:]]
+        case .nothing: return ["match_none": [:]]
+        case .all(let filters): return Self.all(try filters.map(query))
+        case .any(let filters): return Self.any(try filters.map(query))
+        case .not(let filter): return ["bool": ["must_not": try query(filter)]]
+        case .text(let field, let pattern): return query(field, pattern)
+        case .has(let field): return ["exists": ["field": .string(Part.value.of(field))]]
+        case .closure(let preset): throw catalog.refusal(ofClosure: preset, by: "OpenSearch")
+        case .range(let field, let range):
+            let bounds = ["gte": range.lowerBound, "lt": range.upperBound].filter(\.value.isFinite)
+            guard !bounds.isEmpty else { return try query(.has(field: field)) }
+            return ["range": [Part.value.of(field): .object(bounds.mapValues(JSON.number))]]
+        }
+    }
+
+    static func all(_ queries: [JSON]) -> JSON { ["bool": ["filter": .array(queries)]] }
+
+    static func any(_ queries: [JSON]) -> JSON {
+        ["bool": ["should": .array(queries), "minimum_should_match": 1]]
+    }
+
+    /// None of these queries gives any character a meaning, so there is nothing to escape.
+    func query(_ field: Int, _ pattern: TextPattern) -> JSON {
+        if pattern.place == .whole, pattern.bytes.count < Mapping.sortedBytes {
+            return ["term": [Part.value.of(field): .string(pattern.text)]]
+        }
+        let needle = MarkedText.needle(pattern)
+        return needle.unicodeScalars.count < 3
+            ? ["term": [Part.letters.of(field): .string(needle)]]
+            : ["match_phrase": [Part.trigrams.of(field): .string(needle)]]
+    }
+
+    /// The `query` and `sort` of a page.
+    func search(_ page: SearchRequest.Page) throws -> JSON {
+        let filter = try query(page.filter)
+        switch page.order {
+        case .source: return ["query": Self.all([filter]), "sort": ["order"]]
+        case .field(let field, let isDescending):
+            let order: JSON = ["order": isDescending ? "desc" : "asc", "missing": "_last", "mode": "min"]
+            return ["query": Self.all([filter]), "sort": [[Part.value.of(field): order], "order"]]
+        case .relevance(let groups):
+            return ranked(filter, worstFirst: groups.flatMap(Needle.tiers).reversed())
+        }
+    }
+
+    /// A record's score is the number of its best tier, from 1. A script adds the length of the value.
+    private func ranked(_ filter: JSON, worstFirst tiers: [[Needle]]) -> JSON {
+        let scores = tiers.enumerated().map { index, needles -> JSON in
+            let matches = Self.any(needles.map { query($0.field, $0.pattern) })
+            return ["constant_score": ["filter": matches, "boost": .integer(index + 1)]]
+        }
+        let isTags = tiers.map { catalog.fields[$0[0].field].kind == .tags }
+        let parameters: JSON = [
+            "fields": .strings(zip(tiers, isTags).map { ($1 ? Part.lengths : .length).of($0[0].field) }),
+            "tags": .array(
+                zip(tiers, isTags).map { $1 ? .strings($0.map { MarkedText.needle($0.pattern) }) : [] }),
+        ]
+        let script: JSON = ["source": .string(Self.rankScript), "params": parameters]
+        return [
+            "query": ["bool": ["filter": filter, "should": ["dis_max": ["queries": .array(scores)]]]],
+            "sort": [["_script": ["type": "number", "order": "desc", "script": script]], "order"],
+            "track_scores": true,
+        ]
+    }
+
+    /// The text never changes, so the server compiles it once. A document's values come in sorted order.
+    private static let rankScript = """
+        int tier = (int) _score;
+        if (tier == 0) return 0;
+        List lengths = doc[params.fields[tier - 1]];
+        List needles = params.tags[tier - 1];
+        if (needles.isEmpty()) return tier * 1e10 - (long) lengths.get(0);
+        for (String tag : lengths) {
+          for (String needle : needles) {
+            if (tag.indexOf(needle, 5) >= 0) return tier * 1e10 - Integer.parseInt(tag.substring(0, 5));
+          }
+        }
+        return 0;
+        """
+
+    /// A regular expression for the labels of the values that match.
+    static func labels(matching pattern: TextPattern) -> String {
+        func literal(_ value: UInt32) -> String {
+            // A backslash before a letter would make a class, such as \d.
+            (Words.separators.contains { $0.contains(value) } ? "\\" : "")
+                + (Unicode.Scalar(value).map(String.init) ?? "")
+        }
+        let mark = literal(UInt32(Mapping.labelMark))
+        let separators = Words.separators.map {
+            literal(max($0.lowerBound, 0x20)) + "-" + literal($0.upperBound)
+        }
+        let before =
+            switch pattern.place {
+            case .whole, .start: ""
+            case .wordStart: "([^\(mark)]*[\(separators.joined())])?"
+            case .anywhere: "[^\(mark)]*"
+            }
+        let text = pattern.text.unicodeScalars.map { literal($0.value) }.joined()
+        return before + text + (pattern.place == .whole ? mark : "") + ".*"
+    }
+}

@@ -1,0 +1,135 @@
+import Foundation
+import TokenSearch
+
+/// The sizes at which a search changes its method. Tests shrink them, to reach every method with few records.
+struct Tuning: Sendable {
+    /// The server's `index.max_result_window`.
+    var window = 10_000
+    /// The most values that one aggregation brings back.
+    var buckets = 2000
+    var bulkBytes = 4_000_000
+}
+
+/// Answers a request from one index, in a single round trip unless a page is deep or a list is long.
+struct Searcher {
+    typealias Part = Mapping.Part
+
+    let client: Client
+    let index: String
+    let queries: Queries
+    let tuning: Tuning
+
+    func answer<Record: Decodable>(_ request: SearchRequest) async throws -> SearchResponse<Record> {
+        let stages = request.respellings.map(\.spelling.stages)
+        let searches: [[JSON]] = try [
+            request.page.map { [try firstSearch(for: $0)] } ?? [],
+            request.counts.map { ["query": try queries.query($0), "size": 0, "track_total_hits": true] },
+            request.facets.map(firstSearch), request.extents.map(search),
+            zip(request.respellings, stages).flatMap { request, stages in
+                try request.fields.map { try listing(request, $0, within: stages.count).search() }
+            },
+        ]
+        var replies = try await run(Array(searches.joined()))[...]
+        var response = SearchResponse<Record>()
+        if let page = request.page {
+            let reply = replies.removeFirst()
+            let end = min(page.range.upperBound, reply.total)
+            let hits =
+                end <= tuning.window || end <= page.range.lowerBound
+                ? reply.hits?.hits ?? [] : try await deepHits(of: page, upTo: end)
+            let coder = RecordCoder()
+            response.records = try hits.map { try coder.record(from: $0._source?.record ?? "", key: $0._id) }
+            response.figures.total = reply.total
+        }
+        response.figures.counts = request.counts.map { _ in replies.removeFirst().total }
+        for facet in request.facets {
+            response.figures.facets.append(try await valueCounts(facet, from: replies.removeFirst()))
+        }
+        response.figures.extents = request.extents.map { _ in
+            let found = replies.removeFirst().aggregations
+            return found?["least"]?.value.flatMap { least in found?["greatest"]?.value.map { least...$0 } }
+        }
+        for (request, stages) in zip(request.respellings, stages) {
+            var spelling = request.spelling
+            for field in request.fields {
+                let listing = try listing(request, field, within: stages.count)
+                for bucket in try await buckets(of: listing, from: replies.removeFirst()) {
+                    bucket.text.withBytes { spelling.consider($0, times: bucket.docCount) }
+                }
+            }
+            response.figures.respellings.append(spelling.nearest)
+        }
+        return response
+    }
+
+    /// Runs searches in one round trip. Every reply is whole.
+    func run(_ searches: [JSON], atPointInTime: Bool = false) async throws -> [SearchReply] {
+        struct Replies: Decodable { var responses: [SearchReply] }
+        guard !searches.isEmpty else { return [] }
+        let header: JSON = ["allow_partial_search_results": false]
+        let timeout: JSON = "\(Int(client.configuration.timeout * 1000))ms"
+        let body = searches.flatMap { header.line + $0.adding(["timeout": timeout]).line }
+        return try await client.retrying {
+            let replies =
+                atPointInTime
+                ? [try await client.send("POST", "_search", searches[0].adding(["timeout": timeout]).line)]
+                : try await client.send("POST", "\(index)/_msearch", body, as: Replies.self).responses
+            guard replies.count == searches.count else {
+                throw Fault(status: 502, message: "left out an answer.")
+            }
+            for reply in replies { try reply.check() }
+            return replies
+        }
+    }
+
+    // MARK: Pages
+
+    private func firstSearch(for page: SearchRequest.Page) throws -> JSON {
+        let range = page.range.clamped(to: 0..<tuning.window)
+        guard !range.isEmpty else {
+            return ["query": try queries.query(page.filter), "size": 0, "track_total_hits": true]
+        }
+        return try queries.search(page).adding([
+            "from": .integer(range.lowerBound), "size": .integer(range.count), "track_total_hits": true,
+            "_source": ["record"],
+        ])
+    }
+
+    /// Walks past the result window, over one state of the index, and fetches only the page's records.
+    private func deepHits(of page: SearchRequest.Page, upTo end: Int) async throws -> [SearchReply.Hit] {
+        struct Point: Decodable { var pitId: String }
+        let path = "\(index)/_search/point_in_time?keep_alive=1m&allow_partial_pit_creation=false"
+        let point = try await client.retrying { try await client.send("POST", path, as: Point.self).pitId }
+        defer {
+            // It expires by itself if this fails.
+            let body = (["pit_id": [.string(point)]] as JSON).line
+            Task { [client] in try? await client.send("DELETE", "_search/point_in_time", body, as: JSON.self)
+            }
+        }
+        var search = try queries.search(page).adding([
+            "pit": ["id": .string(point), "keep_alive": "1m"], "track_total_hits": false,
+        ])
+        var (hits, position) = ([SearchReply.Hit](), 0)
+        while position < end {
+            let isSkipping = position < page.range.lowerBound
+            let size = min(tuning.window, (isSkipping ? page.range.lowerBound : end) - position)
+            search = search.adding(["size": .integer(size), "_source": isSkipping ? false : ["record"]])
+            let found = try await run([search], atPointInTime: true)[0].hits?.hits ?? []
+            guard let last = found.last?.sort else { break }
+            if !isSkipping { hits += found }
+            position += found.count
+            search = search.adding(["search_after": .array(last)])
+        }
+        return hits
+    }
+
+    private func search(for extent: SearchRequest.Extent) throws -> JSON {
+        let field: JSON = ["field": .string(Part.value.of(extent.field))]
+        return Self.aggregating(
+            try queries.query(extent.filter), ["least": ["min": field], "greatest": ["max": field]])
+    }
+
+    static func aggregating(_ query: JSON, _ aggregations: JSON) -> JSON {
+        ["query": query, "size": 0, "track_total_hits": false, "aggs": aggregations]
+    }
+}

@@ -1,0 +1,167 @@
+import Foundation
+import Testing
+import TokenSearch
+import TokenSearchTestSupport
+
+@testable import TokenSearchOpenSearch
+
+private let server = ProcessInfo.processInfo.environment["TOKEN_SEARCH_OPENSEARCH_URL"].flatMap(
+    URL.init(string:))
+
+@Suite(
+    .serialized,
+    .enabled(
+        if: server != nil, "Needs a server: set TOKEN_SEARCH_OPENSEARCH_URL to $(scripts/opensearch start)."))
+struct OpenSearchServerTests {
+    private typealias Store = SearchOpenSearchStore<Thing>
+    private static let configuration = SearchOpenSearchConfiguration(timeout: 120, shards: 3, replicas: 0)
+    private static let tunings = [
+        TokenSearchOpenSearch.Tuning(), .init(window: 7, buckets: 2, bulkBytes: 9000),
+    ]
+
+    let url: URL
+    let client: Client
+
+    init() throws {
+        url = try #require(server).appendingPathComponent("test-" + UUID().uuidString.lowercased())
+        client = try Client(url, configuration: Self.configuration)
+    }
+
+    @discardableResult
+    private func load(
+        _ things: some Sequence<Thing>, schema: SearchSchema<Thing> = Thing.schema, tuning: Int = 0,
+        replacing: Bool = true
+    ) async throws -> Store {
+        var store = try await Store.load(
+            things, into: url, schema: schema, configuration: Self.configuration, replacing: replacing,
+            metadata: "m")
+        store.tuning = Self.tunings[tuning]
+        return store
+    }
+
+    private func indexCount() async throws -> Int {
+        try await client.send("GET", "_cat/indices/\(client.index)*?format=json", as: [JSON].self).count
+    }
+
+    @Test(arguments: tunings.indices) func everyMethodAgreesWithThePlainBackEnd(tuning: Int) async throws {
+        var random = Seeded(tuning)
+        let things = random.things(tuning == 0 ? 200 : 40)
+        try await load(things, tuning: tuning)
+            .expectConformance(holding: things, seed: tuning, searches: tuning == 0 ? 250 : 80)
+    }
+
+    @Test func theQueryCasesPass() async throws {
+        try await QueryCases.expectPassing(on: load(QueryCases.things()))
+    }
+
+    @Test func specialCharactersAreText() async throws {
+        try await load(Thing.awkward).expectPlainResults(holding: Thing.awkward, for: Thing.awkwardQueries)
+    }
+
+    @Test func longTextIsSearchedToItsEnd() async throws {
+        let things = [
+            Thing(id: 1, name: String(repeating: "long é会 ", count: 9000) + "warehouse"), Thing(id: 2),
+        ]
+        try await load(things).expectPlainResults(
+            holding: things, for: ["rehou", "warehuose", Thing.hugeQueries[2]])
+    }
+
+    @Test func aQueryPastTheServersLimitIsAnError() async throws {
+        let store = try await load([Thing(id: 1, name: "shed")])
+        await expectError(containing: "maxClauseCount") { try await store.ids(Thing.hugeQueries[1]) }
+    }
+
+    @Test func upsertsAndRemovalsKeepOrderAndCounts() async throws {
+        var (random, things) = (Seeded(4), [Thing]())
+        let store = try await load([], tuning: 1)
+        for round in 0..<4 {
+            let (upserted, removed) = random.edit(&things)
+            try await store.upsert(upserted)
+            try await store.remove(ids: removed)
+            try await store.expectConformance(holding: things, seed: round, searches: 15)
+        }
+    }
+
+    @Test func aValueKeepsItsFirstSpelling() async throws {
+        let store = try await load([Thing(id: 1, owner: "Łódź"), Thing(id: 2, owner: "LODZ")])
+        try await store.upsert([Thing(id: 3, owner: "Lodz")])
+        let values = try await store.results(for: "-x", options: .init(facets: ["owner"])).facets[0].values
+        #expect(values.map { "\($0.value) \($0.count)" } == ["Łódź 3"])
+    }
+
+    @Test func pagesAndTotalsGoPastTenThousand() async throws {
+        let store = try await load((0..<10_050).lazy.map { Thing(id: $0, delta: Double($0)) })
+        let options = SearchOptions(offset: 10_020, limit: 5, sort: .init(by: "delta", descending: true))
+        let results = try await store.results(for: "", options: options)
+        #expect(results.total == 10_050)
+        #expect(results.map(\.id) == [29, 28, 27, 26, 25])
+        #expect(try await store.ids() == Array(0..<10_050))
+    }
+
+    @Test func aLoadReplacesRecordsOnlyWhenAskedAndOpenStoresFollow() async throws {
+        let store = try await load([Thing(id: 1)], replacing: false)
+        await expectError(containing: "already holds records") { try await load([], replacing: false) }
+        #expect(try await store.ids() == [1])
+        try await load([Thing(id: 2)])
+        #expect(try await store.ids() == [2])
+        #expect(try await Store.metadata(at: url, configuration: Self.configuration) == "m")
+        try await load([], schema: .init(fields: [.number("name", \.delta)]))
+        await expectError(containing: "another schema") { try await store.ids() }
+        #expect(try await indexCount() == 1)
+    }
+
+    @Test func aRecordThatTheServerRefusesFailsTheLoadAndLosesNothing() async throws {
+        let store = try await load([Thing(id: 1)])
+        await expectError(containing: "could not store the record with the id 3") {
+            try await load([Thing(id: 2), Thing(id: 3, owner: String(repeating: "x", count: 40_000))])
+        }
+        #expect(try await store.ids() == [1])
+        #expect(try await indexCount() == 1)
+    }
+
+    @Test func aCancelledLoadLosesNothingAndLeavesNothing() async throws {
+        let store = try await load([Thing(id: 1)])
+        let task = Task {
+            _ = try await load(
+                (0...).lazy.map { id in
+                    withUnsafeCurrentTask { $0?.cancel() }
+                    return Thing(id: id)
+                })
+        }
+        await #expect(throws: CancellationError.self) { try await task.value }
+        #expect(try await store.ids() == [1])
+        #expect(try await indexCount() == 1)
+    }
+
+    @Test(
+        arguments: [([:], "not a search store"), (["token_search": ["format": 2]], "format version 2")]
+            as [(JSON, String)])
+    func aForeignOrNewerIndexIsLeftAlone(meta: JSON, message: String) async throws {
+        await expectError(containing: "There is no index") {
+            try await Store(url, schema: Thing.schema).ids()
+        }
+        _ = try await client.send(
+            "PUT", client.index, (["mappings": ["_meta": meta]] as JSON).line, as: JSON.self)
+        await expectError(containing: message) { try await load([]) }
+        await expectError(containing: message) { try await Store(url, schema: Thing.schema).remove(ids: [1]) }
+        #expect(try await indexCount() == 1)
+    }
+
+    @Test func aClosurePresetIsRefusedByName() async throws {
+        let store = try await load([], schema: Thing.schemaWithClosure)
+        await expectError(containing: "“even” is a closure") { try await store.ids("is:even") }
+    }
+
+    @Test func anIndexOfVersionOneStillAnswers() async throws {
+        let index = client.index + "-1"
+        func send(_ method: String, _ path: String, fixture: String) async throws {
+            _ = try await client.send(
+                method, path, Array(Data(contentsOf: Fixtures.url(fixture))), as: JSON.self)
+        }
+        try await send("PUT", index, fixture: "opensearch-v1-index.json")
+        try await send("POST", "\(index)/_bulk?refresh=true", fixture: "opensearch-v1-documents.ndjson")
+        _ = try await client.send("PUT", "\(index)/_alias/\(client.index)", [0x7B, 0x7D], as: JSON.self)
+        try await Store(url, schema: Thing.schema, configuration: Self.configuration)
+            .expectConformance(holding: Fixtures.things(), seed: 1, searches: 60)
+    }
+}
