@@ -46,6 +46,8 @@ enum Command: Equatable {
             switch direction {
             case .left where modifiers == .word: .jump(forward: false)
             case .right where modifiers == .word: .jump(forward: true)
+            case .left where modifiers.contains(.word): .edit(.moved(.wordLeft, extending: true))
+            case .right where modifiers.contains(.word): .edit(.moved(.wordRight, extending: true))
             case .left: .edit(.moved(.left, extending: extending))
             case .right: .edit(.moved(.right, extending: extending))
             case .home: .edit(.moved(.start, extending: extending))
@@ -57,13 +59,6 @@ enum Command: Equatable {
             }
     }
 
-    /// Whether it acts on the answer to what was typed before it.
-    var needsAnswer: Bool {
-        switch self {
-        case .takeChoice, .nextChoice, .move, .page, .pick, .pickAll: true
-        default: false
-        }
-    }
 }
 
 /// What a controller asks of the terminal.

@@ -19,10 +19,11 @@ extension Controller {
         case .startOver:
             session.dismiss()
             session.isFocused = true
-        case .toggleFilters: view.filter = 0
+        case .toggleFilters: (view.filter, view.tickedValue) = (0, nil)
         case .takeChoice:
             if let choice = session.choices.nearest(view.choice) { session.send(choice.action) }
-        case .nextChoice: view.choice = (view.choice + 1) % max(session.choices.count, 1)
+        case .nextChoice:
+            (view.choice, view.isAmongWaysOut) = ((view.choice + 1) % max(session.choices.count, 1), false)
         case .move(let rows): move(by: rows)
         case .page(let pages): move(by: pages * max(layout.rowCount, 1))
         case .pick: pick()
@@ -84,20 +85,12 @@ extension Controller {
     private func select(_ token: Int) { session.send(.selected(token..<token + 1)) }
 
     private func jump(forward: Bool) {
-        let (count, selection) = (session.tokens.count, session.selection)
-        if selection.count == 1, let token = session.selectedTokens.first {
-            let index = min(max(selection.lowerBound + (forward ? 1 : -1), 0), count - 1)
-            session.send(.movedToken(token.id, to: index))
-            return select(index)
+        guard session.selection.count == 1, let token = session.selectedTokens.first else {
+            return session.send(.moved(forward ? .wordRight : .wordLeft))
         }
-        let (units, offset) = (Array(session.text.utf16), session.caret - count)
-        guard offset > 0 || (offset == 0 && forward) else {
-            return session.send(.moved(forward ? .right : .left))
-        }
-        let ahead = forward ? Array(units[offset...]) : units[..<offset].reversed()
-        let distance = ahead.count - ahead.drop { $0 == 0x20 }.drop { $0 != 0x20 }.count
-        let position = session.caret + (forward ? distance : -distance)
-        session.send(.selected(position..<position))
+        let index = min(max(session.selection.lowerBound + (forward ? 1 : -1), 0), session.tokens.count - 1)
+        session.send(.movedToken(token.id, to: index))
+        select(index)
     }
 
     private func nextScope() {
@@ -110,6 +103,14 @@ extension Controller {
     // MARK: The results
 
     private func move(by rows: Int) {
+        let choices = session.choices
+        if let first = session.waysOut.first.flatMap({ choices.firstIndex(of: .wayOut($0)) }) {
+            let last = first + session.waysOut.count - 1
+            view.choice =
+                (first...last).contains(view.choice) ? min(max(view.choice + rows, first), last) : first
+            view.isAmongWaysOut = true
+            return
+        }
         let last = session.failure == nil ? session.results.total : session.results.count
         view.row = max(min(view.row + rows, last - 1), 0)
     }
@@ -118,6 +119,7 @@ extension Controller {
         if session.awaitsSubmit { return session.send(.pressedReturn) }
         // After a failure the rows are those of an older query.
         if session.failure != nil { return session.retry() }
+        if view.isAmongWaysOut { return perform(.takeChoice) }
         let query = session.results.query.description
         leave(
             session.listedRecords.nearest(view.row).map { .picked($0, query: query) }
@@ -128,7 +130,12 @@ extension Controller {
         let limit = screen.limit ?? .max
         if session.awaitsSubmit {
             session.send(.pressedReturn)
-        } else if session.failure != nil {
+        } else if let error = session.failure {
+            // If only the one large page failed, the search for a small one would hide why.
+            if session.configuration.pageSize != Self.pageSize {
+                view.note = "Could not get all matches: \(error)"
+            }
+            // Setting this searches again.
             session.configuration.pageSize = Self.pageSize
             return
         } else if session.hasMore, session.results.count < limit, session.configuration.pageSize != limit {
@@ -145,14 +152,18 @@ extension Controller {
     /// Returns false for a command that belongs to the field, which then has the keys again.
     private func performInFilters(_ command: Command, at index: Int) -> Bool {
         let values = session.filterValues
-        func move(by rows: Int) { view.filter = max(min(index + rows, values.count - 1), 0) }
+        func move(by rows: Int) {
+            (view.filter, view.tickedValue) = (max(min(index + rows, values.count - 1), 0), nil)
+        }
         switch command {
         case .move(let rows): move(by: rows)
         case .nextChoice: move(by: 1)
         case .page(let pages): move(by: pages * max(layout.rowCount, 1))
         case .pick where session.failure != nil: session.retry()
         case .takeChoice, .pick, .edit(.typed(" ")):
-            if let value = values.nearest(index) { session.send(.toggledToken(value.token)) }
+            guard let value = values.nearest(index) else { break }
+            view.tickedValue = value.id
+            session.send(.toggledToken(value.token))
         case .toggleFilters, .escape: view.filter = nil
         default:
             view.filter = nil

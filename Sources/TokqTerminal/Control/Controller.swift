@@ -123,7 +123,13 @@ final class Controller<Record: Sendable> {
     }
 
     private func needsAnswer(_ command: Command) -> Bool {
-        command.needsAnswer || (view.filter != nil && command == .edit(.typed(" ")))
+        switch command {
+        case .takeChoice, .nextChoice, .pick, .pickAll: true
+        // The highlight may run ahead of a page that is on its way.
+        case .move, .page: session.status == .loading
+        case .edit(.typed(" ")): view.filter != nil
+        default: false
+        }
     }
 
     private func giveUp() {
@@ -158,7 +164,12 @@ final class Controller<Record: Sendable> {
     private func sessionChanged() {
         if contents != lastContents {
             lastContents = contents
-            (view.row, view.top, view.choice, view.notices) = (0, 0, 0, [])
+            (view.row, view.top, view.choice, view.isAmongWaysOut, view.notices) = (0, 0, 0, false, [])
+        }
+        if view.filter != nil,
+            let index = session.filterValues.firstIndex(where: { $0.id == view.tickedValue })
+        {
+            view.filter = index
         }
         if session.status == .idle, view.recordCount == nil { view.recordCount = session.results.total }
         if session.status != .loading {

@@ -9,8 +9,12 @@ struct ViewState {
     var top = 0
     /// The highlighted suggestion or way out.
     var choice = 0
+    /// Whether the arrows have gone to a way out, which Return then takes.
+    var isAmongWaysOut = false
     /// The highlighted value while the keys are in the filters.
     var filter: Int?
+    /// The value that was last ticked, which the highlight follows when the counts reorder the list.
+    var tickedValue: SearchFacet.Value.ID?
     /// The first line of the help, while it shows.
     var helpTop: Int?
     /// A remark on the last key.
@@ -26,7 +30,7 @@ struct ViewState {
 }
 
 /// What Tab can take.
-enum Choice {
+enum Choice: Equatable {
     case suggestion(SearchSuggestion)
     case wayOut(SearchWayOut)
 
@@ -39,9 +43,12 @@ enum Choice {
 }
 
 extension SearchSession {
-    /// In the order in which Shift-Tab goes through them.
+    /// In the order in which Shift-Tab goes through them. Ways out come first unless a word is being typed.
     var choices: [Choice] {
-        suggestions.flatMap(\.suggestions).map(Choice.suggestion) + waysOut.map(Choice.wayOut)
+        let (suggested, ways) = (
+            suggestions.flatMap(\.suggestions).map(Choice.suggestion), waysOut.map(Choice.wayOut)
+        )
+        return text.last?.isWhitespace == false ? suggested + ways : ways + suggested
     }
 
     /// None while the results are for another query than the field's.

@@ -2,11 +2,13 @@
 enum ColumnFit {
     static let gap = 2
     /// Text narrower than this says too little, so the column is left out instead.
-    private static let narrowest = 14
+    private static let narrowest = 12
     /// The first column usually names the record.
-    private static let narrowestFirst = 26
+    private static let narrowestFirst = 22
 
     /// The widths of as many of the first columns as fit. There is always one.
+    ///
+    /// Only text may shrink, since a cut number would be a wrong one.
     static func widths(wanted: [Int], mayShrink: [Bool], room: Int) -> [Int] {
         var (widths, spare) = ([Int](), room + gap)
         for (want, mayShrink) in zip(wanted, mayShrink) {

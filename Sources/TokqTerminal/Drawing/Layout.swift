@@ -15,7 +15,7 @@ struct Layout {
 
     init(_ view: ViewState, hasFacets: Bool) {
         let (width, height) = (view.size.width, view.size.height)
-        choiceHeight = height >= 32 ? 2 : height >= 3 ? 1 : 0
+        choiceHeight = height >= 24 ? 2 : height >= 3 ? 1 : 0
         (hasMessage, hasHints, hasRule, hasHeader) = (height >= 5, height >= 7, height >= 8, height >= 9)
         bodyHeight = max(height - 1 - choiceHeight - [hasMessage, hasHints, hasRule].filter(\.self).count, 0)
         let isFiltering = view.filter != nil

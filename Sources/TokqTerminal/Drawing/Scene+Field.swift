@@ -81,10 +81,11 @@ extension Scene {
         var (lines, ends, index, first) = ([Line](), [Int](), 0, 0)
         for section in session.suggestions {
             for (position, suggestion) in section.suggestions.enumerated() {
+                let isHighlighted = choice == .suggestion(suggestion)
                 let isTitled = position == 0 && ![.value, .preset].contains(suggestion.kind) && width >= 60
                 let title = Line(isTitled ? " \(section.title.lowercased()) ›" : "", theme.quiet)
                 let item =
-                    title + self.item(suggestion, width: room - title.width, isHighlighted: index == choice)
+                    title + self.item(suggestion, width: room - title.width, isHighlighted: isHighlighted)
                 if let last = lines.last, last.width + 1 + item.width <= room {
                     lines[lines.count - 1] += Line(" ") + item
                     ends[ends.count - 1] += 1
@@ -92,7 +93,7 @@ extension Scene {
                     lines.append(item)
                     ends.append(index + 1)
                 }
-                if index == choice { first = (lines.count - 1) / count * count }
+                if isHighlighted { first = (lines.count - 1) / count * count }
                 index += 1
             }
         }

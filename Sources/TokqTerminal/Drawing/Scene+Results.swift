@@ -17,12 +17,10 @@ extension Scene {
     var widenedColumns: [Int] {
         let records = session.results.dropFirst(view.top).prefix(layout.bodyHeight)
         return columns.enumerated().map { index, column in
-            let widths = records.map { column.cell(of: $0).displayWidth }.sorted()
-            // Text may lose the end of its few longest values, but a cut number would be a wrong one.
-            let wanted = widths.dropLast(column.isText ? widths.count / 10 : 0).last ?? 0
-            return max(
-                wanted, min(column.field.label.head.displayWidth, 20),
-                view.columnWidths.dropFirst(index).first ?? 1)
+            let seen =
+                records.map { column.cell(of: $0).displayWidth }
+                + view.columnWidths.dropFirst(index).prefix(1)
+            return max(seen.max() ?? 1, min(column.field.label.head.displayWidth, 20))
         }
     }
 
@@ -124,13 +122,13 @@ extension Scene {
         let title =
             session.failure != nil ? "Search failed" : session.status == .idle ? "No records" : "No results"
         let waysOut = session.waysOut
-        let highlighted = (choice ?? -1) - (session.choices.count - waysOut.count)
-        let labelWidth = min(waysOut.map(\.label.head.displayWidth).max() ?? 0, layout.resultsWidth - 16)
+        let highlighted = waysOut.map(Choice.wayOut).firstIndex { $0 == choice } ?? -1
+        let labelWidth = min(waysOut.map(\.label.head.displayWidth).max() ?? 0, layout.resultsWidth - 22)
         let rows = waysOut.enumerated().map { index, wayOut in
-            let line =
-                Line(wayOut.label.head).fitted(to: max(labelWidth, 8))
-                + Line("  \(wayOut.count.grouped) ", theme.quiet)
-            return theme.row(line, width: line.width + 3, isHighlighted: index == highlighted)
+            let label = Line(wayOut.label.head).fitted(to: max(labelWidth, 8))
+            let line = Line(" ") + label + Line("  \(wayOut.count.grouped) ", theme.quiet)
+            return Line(spaces: 2)
+                + (index == highlighted ? line.over(theme.highlight) + Line(" ← Tab", theme.accent) : line)
         }
         let heading = [Line(), Line(spaces: 3) + Line(title, theme.strong), Line()].filter {
             layout.hasHeader || !$0.isEmpty

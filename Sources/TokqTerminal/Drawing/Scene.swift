@@ -22,8 +22,8 @@ struct Scene<Record: Sendable> {
         return Frame(lines: lines.map { $0.truncated(to: width) }, caret: hasCaret ? field.caret : nil)
     }
 
-    /// The index of the highlighted choice, if Tab would take one.
-    var choice: Int? { view.filter == nil ? min(view.choice, session.choices.count - 1) : nil }
+    /// What Tab would take.
+    var choice: Choice? { view.filter == nil ? session.choices.nearest(view.choice) : nil }
 
     private var body: [Line] {
         let layout = layout
@@ -98,7 +98,8 @@ struct Scene<Record: Sendable> {
             ]
         }
         let (choices, hasTokens) = (session.choices.count, !session.tokens.isEmpty)
-        let enter = session.awaitsSubmit ? "search" : session.failure != nil ? "try again" : "print"
+        let otherwise = session.failure != nil ? "try again" : view.isAmongWaysOut ? "take" : "print"
+        let enter = session.awaitsSubmit ? "search" : otherwise
         let hints = [
             ("Tab", "take", choices > 0), ("⇧Tab", "next", choices > 1),
             ("Enter", enter, enter != "print" || !session.results.isEmpty),

@@ -28,7 +28,7 @@ struct Theme {
     var hasColor = true
 
     var strong: Style { Style(isBold: true) }
-    var quiet: Style { hasColor ? Style(foreground: 244) : Style(isFaint: true) }
+    var quiet: Style { hasColor ? Style(foreground: 245) : Style(isFaint: true) }
     var rule: Style { hasColor ? Style(foreground: 240) : quiet }
     var accent: Style { Style(foreground: color(33), isBold: true) }
     var match: Style { Style(foreground: color(208), isBold: true, isUnderlined: !hasColor) }
@@ -37,7 +37,7 @@ struct Theme {
     var selection: Style { Style(isReversed: true) }
     /// What Return or Tab would take.
     var highlight: Style {
-        hasColor ? Style(foreground: Self.white, background: 237, isBold: true) : selection
+        hasColor ? Style(foreground: Self.white, background: 236, isBold: true) : selection
     }
 
     func tint(_ color: SearchColor?) -> Style { Style(foreground: self.color((color ?? .gray).shades.text)) }
