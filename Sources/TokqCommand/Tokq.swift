@@ -36,10 +36,14 @@ package enum Tokq {
             try console.writeOutput(page.text)
             return .found
         }
-        guard invocation.store == nil else { throw Failure("this build has no stores") }
-        func search(_ source: Source<some SearchBackend>) async throws -> Status {
+        func search(_ source: Source<some Sendable>) async throws -> Status {
             let job = try Job(source, invocation, on: console)
             return try await console.hasTerminal && !invocation.runsOnce ? job.runOnScreen() : job.runOnce()
+        }
+        if let target = invocation.store {
+            let store = try Store(target: target, environment: console.environment)
+            guard invocation.file != nil else { return try await search(store.source()) }
+            return try await load(Input(invocation, on: console), into: store, invocation, on: console)
         }
         switch invocation.demo {
         case nil, .cities:
@@ -62,6 +66,28 @@ package enum Tokq {
             }
             return try await search(source)
         }
+    }
+
+    private static func load(_ input: Input, into store: Store, _ invocation: Invocation, on console: Console)
+        async throws -> Status
+    {
+        let table = input.table
+        input.warnings.forEach(console.tell)
+        // A store keeps its kinds, so an ambiguity has to be settled now.
+        for doubt in table.columns.compactMap(\.doubt) {
+            guard !doubt.isAmbiguity else { throw Failure(doubt.message) }
+            console.tell(doubt.message)
+        }
+        do {
+            try await store.load(
+                table, timeZone: invocation.timeZone, replacing: invocation.replacesStore,
+                progress: ProgressBar(on: console))
+        } catch let error as SearchError where error.isOccupied {
+            throw Failure("\(error) Pass --replace to replace them.")
+        }
+        console.tell(
+            "loaded \(table.rowCount) \(table.rowCount == 1 ? "record" : "records") into \(store.name)")
+        return .found
     }
 }
 

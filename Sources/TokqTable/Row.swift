@@ -12,7 +12,9 @@ package struct Row: Codable, Hashable, Identifiable, Sendable {
     var json: String?
 
     func cell(in column: Column) -> String? {
-        guard let positions else { return column.position < cells.count ? cells[column.position] : nil }
+        guard let positions else {
+            return cells.indices.contains(column.position) ? cells[column.position] : nil
+        }
         var (low, high) = (0, min(positions.count, cells.count))
         while low < high {
             let middle = (low + high) / 2

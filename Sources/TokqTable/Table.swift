@@ -2,8 +2,16 @@ import Foundation
 
 /// A CSV, TSV, JSON or JSON Lines file, kept as its own bytes and the offset of each record.
 package struct Table: Sendable {
-    /// Receives the share of the input that has been read, from 0 to 1, on the calling thread.
-    package typealias Progress = (Double) -> Void
+    /// How far reading has come.
+    package enum Step: Equatable {
+        /// So many bytes have arrived from a stream, whose end is not known yet.
+        case received(Int)
+        /// This share of the records has been examined, from 0 to 1.
+        case examined(Double)
+    }
+
+    /// Called on the thread that reads.
+    package typealias Progress = (Step) -> Void
 
     /// How the cells of one record are found.
     enum Syntax: Sendable {
@@ -37,7 +45,7 @@ package struct Table: Sendable {
         let descriptor = open(path, O_RDONLY)
         guard descriptor >= 0 else { throw .system() }
         defer { close(descriptor) }
-        let input = try Storage(descriptor: descriptor, mayMap: options.mapsFile)
+        let input = try Storage(descriptor: descriptor, mayMap: options.mapsFile, progress: progress)
         try self.init(input, named: FileFormat(fileName: path), options: options, progress: progress)
     }
 
@@ -45,7 +53,7 @@ package struct Table: Sendable {
     package init?(descriptor: Int32, options: ReadOptions = .init(), progress: Progress = { _ in })
         throws(TableError)
     {
-        let input = try Storage(descriptor: descriptor, mayMap: options.mapsFile)
+        let input = try Storage(descriptor: descriptor, mayMap: options.mapsFile, progress: progress)
         if input.bytes.isEmpty { return nil }
         try self.init(input, named: nil, options: options, progress: progress)
     }

@@ -52,7 +52,7 @@ extension Flag {
         },
     ]
 
-    private static let reading = [
+    static let reading = [
         Flag("type", .text("FIELD=KIND"), "set a kind (\(kinds)); repeatable") { run, text in
             guard let sign = text.lastIndex(of: "="),
                 let kind = Column.Kind(rawValue: String(text[sign...].dropFirst()))

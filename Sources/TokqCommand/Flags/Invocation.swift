@@ -21,6 +21,8 @@ struct Invocation: Sendable {
     var store: String?
     var replacesStore = false
     var reading = ReadOptions()
+    /// One of the flags that changed `reading`.
+    private var readingFlag: String?
 
     var query: String?
     var initialQuery: String?
@@ -65,6 +67,7 @@ extension Invocation {
                 throw Failure("--\(flag.name) needs a value: \(flag.synopsis)")
             }
             try flag.apply(value, to: &self)
+            if Flag.reading.contains(where: { $0.name == flag.name }) { readingFlag = flag.name }
         }
         guard files.count <= 1 else {
             throw Failure(
@@ -82,6 +85,9 @@ extension Invocation {
             throw Failure("--query runs once and --initial opens the screen; pass one of them")
         }
         let loadsStore = store != nil && file != nil
+        if let readingFlag, file == nil, store != nil || demo ?? .cities != .cities {
+            throw Failure("--\(readingFlag) applies only while a file is read")
+        }
         if replacesStore, !loadsStore { throw Failure("--replace needs a file and --store") }
         if loadsStore, runsOnce || initialQuery != nil {
             throw Failure("a file with --store is only loaded; to search the store, leave the file out")

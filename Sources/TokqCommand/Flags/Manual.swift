@@ -24,6 +24,8 @@ enum Manual {
     private static let environment = [
         ("TZ", "the zone of dates that name none"),
         ("NO_COLOR", "draw without colour"),
+        ("OPENSEARCH_USERNAME, OPENSEARCH_PASSWORD", "basic authentication for --store"),
+        ("OPENSEARCH_TOKEN", "a bearer token for --store"),
     ]
     private static let exitStatus =
         "0 if something matched, 1 if nothing did, 2 on an error, 130 if cancelled."

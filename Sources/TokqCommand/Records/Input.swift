@@ -22,7 +22,12 @@ struct Input {
         let bar = ProgressBar(on: console)
         self.bar = bar
         defer { bar.clear() }
-        func progress(_ share: Double) { bar.show("Reading", share: share) }
+        func progress(_ step: Table.Step) {
+            switch step {
+            case .received(let bytes): bar.show("Reading \(bytes / 1_000_000) MB")
+            case .examined(let share): bar.show("Reading", share: share)
+            }
+        }
 
         let path = invocation.file == "-" ? nil : invocation.file
         let name = path ?? "standard input"
@@ -55,7 +60,7 @@ struct Input {
 
     var warnings: [String] { table.warnings.map { "\(title): \($0)" } }
 
-    var source: Source<SearchIndex<RowNumber>> {
+    var source: Source<RowNumber> {
         Source(
             title: title, format: table.format, columns: table.columns, schema: schema,
             recordCount: table.rowCount, warnings: warnings,

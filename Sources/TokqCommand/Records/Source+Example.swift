@@ -2,14 +2,13 @@ import Foundation
 import TokenSearch
 import TokqTable
 
-extension Source {
+extension Source where Record: Identifiable, Record.ID: Sendable {
     /// An example app's records, searched with its own schema and printed as JSON Lines.
-    init<Record: Identifiable>(
+    init(
         example demo: Demo, _ records: [Record], _ schema: SearchSchema<Record>,
         _ configuration: SearchConfiguration,
         tokenDetail: @escaping (SearchToken) -> String? = { _ in nil }
-    ) throws
-    where Backend == SearchIndex<Record>, Record.ID: Sendable {
+    ) throws {
         var options = ReadOptions()
         options.format = .jsonl
         options.kinds = schema.fields.map { ($0.name, Column.Kind(rawValue: $0.kind.rawValue) ?? .text) }

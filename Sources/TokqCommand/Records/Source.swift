@@ -3,7 +3,7 @@ import TokenSearch
 import TokqTable
 
 /// Records that tokq can search and print, wherever they live.
-struct Source<Backend: SearchBackend> {
+struct Source<Record: Sendable> {
     /// How much of the source a back end has to be ready for.
     enum Use {
         case typing
@@ -16,12 +16,12 @@ struct Source<Backend: SearchBackend> {
     let format: FileFormat
     /// One for each field of the schema, in its order.
     let columns: [Column]
-    let schema: SearchSchema<Backend.Record>
+    let schema: SearchSchema<Record>
     var recordCount: Int?
     var warnings: [String] = []
     var presentation = Presentation()
-    let row: @Sendable (Backend.Record) -> Row
-    let open: (Use) throws -> Backend
+    let row: @Sendable (Record) -> Row
+    let open: (Use) throws -> any SearchBackend<Record>
 }
 
 /// How an example app's field differs from the one that a file gets.

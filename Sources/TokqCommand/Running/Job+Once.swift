@@ -53,7 +53,7 @@ extension Job {
         return Tokq.Status(found: results.total > 0)
     }
 
-    private func explainEmpty(_ results: SearchResults<Backend.Record>, use: FieldUse) {
+    private func explainEmpty(_ results: SearchResults<Record>, use: FieldUse) {
         for (field, values) in use.values.sorted(by: { $0.key < $1.key }) {
             let (column, name) = (source.columns[field], name(of: field))
             guard column.kind.isTextual, column.doubt == nil, values.contains(where: \.looksOrdered) else {
@@ -70,7 +70,7 @@ extension Job {
         [.category, .tags, .flag].contains(source.columns[field].kind)
     }
 
-    private func valueCounts(of field: Int, in results: SearchResults<Backend.Record>) -> [ValueTally.Line] {
+    private func valueCounts(of field: Int, in results: SearchResults<Record>) -> [ValueTally.Line] {
         guard !isCountedByBackend(field) else {
             return results.facets.flatMap(\.values).map { ($0.value, $0.count) }
         }

@@ -4,8 +4,8 @@ import TokqTable
 
 /// A source together with what the command line wants of it, every field name checked.
 @MainActor
-struct Job<Backend: SearchBackend> {
-    let source: Source<Backend>
+struct Job<Record: Sendable> {
+    let source: Source<Record>
     let invocation: Invocation
     let console: Console
     /// The order, the searched fields and the clock.
@@ -14,7 +14,7 @@ struct Job<Backend: SearchBackend> {
     private(set) var searchedFields: [Int]
     private(set) var shownFields: [Int]
 
-    init(_ source: Source<Backend>, _ invocation: Invocation, on console: Console) throws {
+    init(_ source: Source<Record>, _ invocation: Invocation, on console: Console) throws {
         (self.source, self.invocation, self.console) = (source, invocation, console)
         var calendar = Calendar(identifier: .gregorian)
         calendar.timeZone = invocation.timeZone
@@ -75,7 +75,7 @@ struct Job<Backend: SearchBackend> {
         console.tell(message)
     }
 
-    func print(_ records: [Backend.Record]) throws {
+    func print(_ records: [Record]) throws {
         let format = invocation.format ?? (console.outputWidth == nil ? .init(source.format) : .table)
         guard format != .table || !records.isEmpty else { return }
         var writer = RowWriter(format: format, columns: shownFields.map { source.columns[$0] })

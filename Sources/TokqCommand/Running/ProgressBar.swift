@@ -13,15 +13,21 @@ final class ProgressBar: @unchecked Sendable {
 
     init(on console: Console) { self.console = console }
 
-    func show(_ label: String, share: Double) {
+    /// Shows text alone, for a job whose length is not known.
+    func show(_ text: String) {
         guard let columns = console.errorWidth, ProcessInfo.processInfo.systemUptime - start > Self.delay
         else { return }
         // A line that wraps could not be drawn over.
+        draw(String(text.prefix(columns - 1)))
+    }
+
+    func show(_ label: String, share: Double) {
+        guard let columns = console.errorWidth else { return }
         let width = max(0, min(30, columns - label.count - 7))
         let percent = Int(min(1, max(0, share)) * 100)
         let filled = percent * width / 100
         let bar = String(repeating: "█", count: filled) + String(repeating: "░", count: width - filled)
-        draw(String("\(label) \(bar) \(percent)%".prefix(columns - 1)))
+        show("\(label) \(bar) \(percent)%")
     }
 
     /// Counts more rows as done.
@@ -33,10 +39,7 @@ final class ProgressBar: @unchecked Sendable {
         show(label, share: share)
     }
 
-    func clear() {
-        draw("")
-        done = 0
-    }
+    func clear() { draw("") }
 
     private func draw(_ line: String) {
         lock.lock()

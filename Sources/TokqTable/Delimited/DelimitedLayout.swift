@@ -118,22 +118,32 @@ private struct Sample {
         return line
     }
 
-    /// The first line that could name the usual row's cells, provided that all above it is a title or notes.
+    /// The line that names the usual row's cells, provided that all above it is a title or notes.
     private func findHeader() -> Int {
         let extents = Dictionary(lines.map { ($0.extent, 1) }, uniquingKeysWith: +)
-        guard let usual = extents.max(by: { ($0.value, $0.key) < ($1.value, $1.key) })?.key,
-            let index = lines.firstIndex(where: {
-                $0.width >= usual
-                    && ($0.filled * 2 > usual || ($0.filled == 1 && $0.extent == 2 && usual == 2))
-                    && !($0.isComment && $0.filled < usual)
-            })
-        else { return 0 }
-        let candidate = lines[index]
-        guard candidate.followsBlank || !candidate.holdsValues else { return 0 }
-        let isPreamble = lines[..<index].allSatisfy {
-            candidate.followsBlank || $0.isComment || $0.filled * 2 <= candidate.filled
+        guard let usual = extents.max(by: { ($0.value, $0.key) < ($1.value, $1.key) })?.key else { return 0 }
+        func couldBeHeader(_ line: Line) -> Bool {
+            // Data frames leave the first name blank.
+            let isFull = line.filled * 2 > usual || (line.extent == 2 && usual == 2)
+            return line.width >= usual && isFull && !line.holdsValues
+                && !(line.isComment && line.filled < usual)
         }
-        return isPreamble ? index : 0
+        /// Names over numbers or dates are strong evidence.
+        func standsOverValues(_ index: Int) -> Bool { lines.dropFirst(index + 1).first?.holdsValues == true }
+
+        let first = lines.firstIndex(where: couldBeHeader)
+        if let index = lines.prefix(20).indices.dropFirst().first(where: { lines[$0].followsBlank }),
+            couldBeHeader(lines[index]), standsOverValues(index),
+            !lines[..<index].contains(where: { couldBeHeader($0) && $0.extent == usual })
+        {
+            return index
+        }
+        guard let first else { return 0 }
+        let isPreamble = lines[..<first].allSatisfy { line in
+            line.isComment || line.filled * 2 <= lines[first].filled
+                || (line.extent < usual && (lines[first].followsBlank || standsOverValues(first)))
+        }
+        return isPreamble ? first : 0
     }
 
     private func rate() -> Double {

@@ -39,7 +39,7 @@ struct DelimitedReader: Sendable {
                 if let fault = chunk.fault { throw fault }
                 append(chunk, to: &whole)
             }
-            progress(Double(whole.range.upperBound) / Double(bytes.count))
+            progress(.examined(Double(whole.range.upperBound) / Double(bytes.count)))
         }
 
         columns += (columns.count..<whole.profiles.count).map { namer.column(at: $0, named: "") }

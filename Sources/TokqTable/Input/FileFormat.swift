@@ -16,7 +16,8 @@ extension Bytes {
     /// Where the records are: past a byte-order mark, and inside a Markdown code fence if there is one.
     var contentRange: Range<Int> {
         let start = has("\u{FEFF}") ? 3 : 0
-        guard has("```", at: start) else { return start..<count }
+        // Old Windows programs end a file with Ctrl-Z.
+        guard has("```", at: start) else { return start..<(last == 0x1A ? count - 1 : count) }
         let first = nextLine(from: start)
         var end = count
         while self[end - 1].isWhiteSpace { end -= 1 }

@@ -12,7 +12,7 @@ final class Storage: @unchecked Sendable {
     init() {}
 
     /// Takes all that is left to read from a file descriptor.
-    init(descriptor: Int32, mayMap: Bool) throws(TableError) {
+    init(descriptor: Int32, mayMap: Bool, progress: Table.Progress) throws(TableError) {
         var status = stat()
         guard fstat(descriptor, &status) == 0 else { throw .system() }
         if status.st_mode & S_IFMT == S_IFREG, status.st_size > 0, lseek(descriptor, 0, SEEK_CUR) == 0 {
@@ -33,6 +33,7 @@ final class Storage: @unchecked Sendable {
                 return max(0, received)
             }
             if received < 0, errno != EINTR { throw .system() }
+            if received > 0 { progress(.received(count)) }
         } while received != 0
     }
 

@@ -72,7 +72,9 @@ struct JSONReader {
         }
         for cell in cells { profiles[cell.position].profile.add(json: cell.source, at: start, &scratch) }
         starts.append(UInt32(start))
-        if starts.count.isMultiple(of: 1 << 14) { progress(Double(start) / Double(scanner.bytes.count)) }
+        if starts.count.isMultiple(of: 1 << 14) {
+            progress(.examined(Double(start) / Double(scanner.bytes.count)))
+        }
     }
 
     /// A record that is cut short fails on a later line, so the message names both.

@@ -64,8 +64,9 @@ struct DateSpelling {
             cursor.dateSeparator() == separator, readYear(&cursor)
         else { return false }
         (second, needsOrder, isDotted) = (month, true, separator == .point)
-        // 1.2.10 is a version number.
-        return !isDotted || cursor.position >= 8
+        // 1.2.10 is a version number, and 24-01-05 may start with its year.
+        let hasShortYear = !cursor.text[cursor.position - 3].isDigit
+        return !hasShortYear || separator == .slash || (isDotted && cursor.position >= 8)
     }
 
     private mutating func readAfterYear(_ cursor: inout Cursor) -> Bool {

@@ -13,7 +13,7 @@ extension Bytes {
 
     /// Whether this is what people and programs write in place of a missing number or date.
     var isPlaceholder: Bool {
-        guard count <= 8 else { return false }
+        guard count <= 8 else { return has("0000-00-00") }
         // Spreadsheet errors: #N/A, #DIV/0!, #NAME?
         if has("#") { return spells("#n/a") || has("!", at: count - 1) || has("?", at: count - 1) }
         return spells("n/a") || spells("na") || spells("n.a.") || spells("nan") || spells("nat")

@@ -17,6 +17,9 @@ struct DelimitedTests {
         "Stock, March\nid;name;city\n1;Zoë;Oslo\n2;Café;Bern\n",
         "Stock,,\n,,\nid,name,city\n1,Zoë,Oslo\n2,Café,Bern\n",
         "Account:,12345\nFrom:,2024-01-01\n\nid,name,city\n1,Zoë,Oslo\n2,Café,Bern\n",
+        "Account;DE123\nPeriod;January\nid;name;city\n1;Zoë;Oslo\n2;Café;Bern\n\u{1A}",
+        "Stock,first quarter,by city,draft\n\nid,name,city\n1,Zoë,Oslo\n2,Café,Bern\n",
+        "id,name,city\r\r\n1,Zoë,Oslo\r\r\n2,Café,Bern\r\r\n",
         "# Exported today\n# Source: a, b\nid,name,city\n1,Zoë,Oslo\n2,Café,Bern\n",
         "```csv\nid,name,city\n1,Zoë,Oslo\n2,Café,Bern\n```\n",
     ])
@@ -60,6 +63,15 @@ struct DelimitedTests {
                 == text.split(separator: "\n").map(String.init))
     }
 
+    @Test(arguments: [
+        "id,name\n\n1,a,x\n2,b,y\n3,c,z\n", "id,n\n\nAnn,absent\nBo,3\nCy,4\n",
+        "id,n\nAnn,1\n\nBo,absent\nCy,4\n",
+    ])
+    func aRowAfterAnEmptyOneIsNotTakenForTheHeader(text: String) throws {
+        let table = try Table(text)
+        #expect(table.columns[0].name == "id" && table.rowCount == 3)
+    }
+
     @Test func blankAndRepeatedNamesBecomeUniqueFields() throws {
         let table = try Table("name,,name,Name,Price (EUR),%\n1,2,3,4,5,6\n")
         #expect(table.columns.map(\.name) == ["name", "column_2", "name_2", "Name", "Price (EUR)", "%"])
@@ -92,6 +104,17 @@ struct DelimitedTests {
     @Test func anUnclosedQuoteGivesItsLine() {
         #expect(
             refusal { try Table("a,b\n1,2\n3,\"x\n4,y\n") } == "line 3: a quote opens here and never closes")
+    }
+
+    @Test func progressRisesToTheEnd() throws {
+        let scratch = try Scratch()
+        defer { withExtendedLifetime(scratch) {} }
+        var (options, steps) = (ReadOptions(), [Table.Step]())
+        options.chunkSize = 1
+        _ = try Table(path: scratch.save(String(repeating: "a,b\n", count: 2000)), options: options) {
+            steps.append($0)
+        }
+        #expect(steps.count > 2 && steps.first == .received(8000) && steps.last == .examined(1))
     }
 
     @Test func whatIsNotATableIsNamed() {

@@ -21,7 +21,9 @@ struct KindTests {
         #expect(try table(cells).numbers(in: 1) == values)
     }
 
-    @Test(arguments: ["007", "+4712345678", "9007199254740993", "1.2.10", "12,34,5", "2024-02-30"])
+    @Test(arguments: [
+        "007", "+4712345678", "9007199254740993", "1.2.10", "24-01-05", "12,34,5", "2024-02-30",
+    ])
     func whatOnlyLooksLikeANumberOrADateIsText(cell: String) throws {
         #expect(try table([cell]).kinds[1] == .text)
     }

@@ -1,0 +1,51 @@
+import Foundation
+import TokenSearch
+import TokqTable
+
+/// What tokq saves beside the rows in a store, so that it can search them without the file.
+struct StoredTable: Codable {
+    private struct Version: Codable {
+        let tokq: Int
+    }
+
+    private static let version = 1
+
+    private var tokq = Self.version
+    let format: FileFormat
+    let columns: [Column]
+    /// The zone in which dates that name none were read.
+    private let zone: String
+
+    init(_ table: Table, timeZone: TimeZone) {
+        (format, columns, zone) = (table.format, table.columns, timeZone.identifier)
+    }
+
+    init(json: String?, from name: String) throws {
+        let data = Data((json ?? "").utf8)
+        guard let version = try? JSONDecoder().decode(Version.self, from: data).tokq else {
+            throw Failure("\(name) was not loaded by tokq, so its columns are unknown")
+        }
+        guard version <= Self.version else { throw Failure("\(name) was loaded by a later version of tokq") }
+        guard let stored = try? JSONDecoder().decode(Self.self, from: data)
+        else { throw Failure("\(name) has a damaged list of columns; load the file again with --replace") }
+        self = stored
+    }
+
+    var json: String {
+        get throws {
+            let encoder = JSONEncoder()
+            encoder.outputFormatting = .sortedKeys
+            return String(decoding: try encoder.encode(self), as: UTF8.self)
+        }
+    }
+
+    var schema: SearchSchema<Row> {
+        SearchSchema(columns: columns, timeZone: TimeZone(identifier: zone) ?? .current) { $0 }
+    }
+
+    func source(_ title: String, _ backend: some SearchBackend<Row>) -> Source<Row> {
+        Source(
+            title: title, format: format, columns: columns, schema: backend.schema, row: { $0 },
+            open: { _ in backend })
+    }
+}

@@ -1,0 +1,77 @@
+import Foundation
+import Testing
+import TokqTable
+
+@testable import TokqCommand
+
+@MainActor
+struct StoreTests {
+    let scratch: Scratch
+    let store: String
+    let things = CaseTests.folder.appendingPathComponent("things.jsonl").path
+
+    init() throws {
+        scratch = try Scratch()
+        store = scratch.path("things.sqlite")
+    }
+
+    @Test(arguments: [
+        ["-q", "shed"], ["-q", "added:2024-03", "--format", "csv"], ["--schema"], ["--facets", "tags"],
+        ["--facets", "delta"], ["--suggest", "-q", "ced"], ["--sort", "-delta", "--limit", "3"],
+        ["-cq", "acme", "--in", "name"],
+    ])
+    func aStoreAnswersAsItsFileDoes(arguments: [String]) async {
+        #expect(
+            await Run([things, "--store", store]).errors == "tokq: loaded 13 records into things.sqlite\n")
+        let (stored, direct) = await (Run(["--store", store] + arguments), Run([things] + arguments))
+        #expect(!stored.output.isEmpty && stored.output == direct.output && stored.status == direct.status)
+    }
+
+    @Test func recordsAreReplacedOnlyWhenAsked() async throws {
+        let other = try scratch.save("code;price\n007;1,10\n")
+        _ = await Run([things, "--store", store])
+        let refused = await Run([other, "--store", store])
+        #expect(refused.status == 2 && refused.errors.contains("--replace"))
+        #expect(await Run(["--store", store, "-c"]).output == "13\n")
+        #expect(await Run([other, "--store", store, "--replace"]).status == 0)
+        #expect(await Run(["--store", store, "-q", "price:1.1"]).lines == ["code,price", "007,\"1,10\""])
+    }
+
+    @Test func neitherASearchNorAnAmbiguousFileMakesAStore() async throws {
+        #expect(await Run(["--store", store, "-c"]).status == 2)
+        let run = await Run([try scratch.save("day\n03/04/2024\n"), "--store", store])
+        #expect(run.status == 2 && run.errors.contains("--date-order"))
+        #expect(!FileManager.default.fileExists(atPath: store))
+    }
+
+    @Test func flagsForReadingDoNotGoWithAStoreSearch() async {
+        #expect(await Run(["--store", store, "--type", "a=text"]).errors.contains("--type applies only"))
+    }
+
+    @Test(arguments: ["https://ann:hunter2@search.invalid/films", "ftp://ann:hunter2@search.invalid/films"])
+    func aPasswordInTheURLIsRefusedWithoutBeingRepeated(target: String) {
+        #expect(throws: Failure.self) { try Store(target: target, environment: [:]) }
+        do { _ = try Store(target: target, environment: [:]) } catch {
+            #expect(!"\(error)".contains("hunter2"))
+        }
+    }
+
+    @Test func versionOneOfTheColumnsAndRowsStillReads() throws {
+        let columns = """
+            {"columns":[{"dateOrder":"dmy","decimalMark":"comma","field":"Price_EUR","kind":"number",\
+            "name":"Price (EUR)","position":1}],"format":"csv","tokq":1,"zone":"Europe/Oslo"}
+            """
+        let stored = try StoredTable(json: columns, from: "store")
+        #expect(try stored.json == columns.replacingOccurrences(of: "/", with: "\\/"))
+        let rows =
+            #"[{"cells":["a","1,5"],"id":0},{"cells":["2"],"id":1,"json":"{\"p\":2}","positions":[1]}]"#
+        let numbers = try JSONDecoder().decode([Row].self, from: Data(rows.utf8)).map {
+            $0.number(in: stored.columns[0], timeZone: .utc)
+        }
+        #expect(numbers == [1.5, 2])
+        #expect(throws: Failure.self) {
+            try StoredTable(
+                json: columns.replacingOccurrences(of: "\"tokq\":1", with: "\"tokq\":2"), from: "store")
+        }
+    }
+}
