@@ -46,15 +46,20 @@ let package = Package(
         .testTarget(
             name: "AdapterTests",
             dependencies: ["TokenSearchExamples", "TokenSearchSwiftUI", "TokenSearchUIKit"]),
-        .testTarget(name: "TerminalTests", dependencies: ["TokenSearchExamples", "TokqTerminal"]),
+        .testTarget(
+            name: "TerminalTests",
+            dependencies: ["TokenSearchExamples", "TokenSearchTestSupport", "TokqTable", "TokqTerminal"]),
         .testTarget(name: "TokqTests", dependencies: ["TokqCommand", "TokqTable"]),
     ]
 )
 
 // Builds the adapters against a working double of UIKit, so that their tests run on Linux.
 if Context.environment["TOKEN_SEARCH_UIKIT_DOUBLE"] != nil {
-    package.targets.append(.target(name: "UIKit", path: "Tests/AppleStandIns/UIKitDouble"))
-    for target in package.targets where ["TokenSearchUIKit", "AdapterTests"].contains(target.name) {
-        target.dependencies.append("UIKit")
-    }
+    let users = ["TokenSearchUIKit", "AdapterTests"]
+    let needed = users + ["TokenSearch", "TokenSearchSwiftUI", "TokenSearchExamples"]
+    package.products = []
+    package.targets =
+        package.targets.filter { needed.contains($0.name) }
+        + [.target(name: "UIKit", path: "Tests/AppleStandIns/UIKitDouble")]
+    for target in package.targets where users.contains(target.name) { target.dependencies.append("UIKit") }
 }

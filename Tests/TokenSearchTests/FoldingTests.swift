@@ -39,7 +39,12 @@ import TokenSearchTestSupport
     @Test func thePlainPathAgreesWithTheGeneralOne() {
         var random = Seeded(1)
         for _ in 0..<3000 {
-            let bytes = random.several(0...12) { $0.oneIn(4) ? 32 : UInt8($0.below($0.oneIn(9) ? 256 : 128)) }
+            let bytes = random.several(0...6) { random -> [UInt8] in
+                if random.oneIn(3) {
+                    return Array((Unicode.Scalar(random.below(random.pick([0x500, 0x5000]))) ?? " ").utf8)
+                }
+                return [random.oneIn(4) ? 32 : UInt8(random.below(random.oneIn(9) ? 256 : 128))]
+            }.flatMap { $0 }
             var (folder, fast, general) = (Folder(), [UInt8](), [UInt8]())
             bytes.withUnsafeBufferPointer {
                 folder.append($0, to: &fast)
@@ -97,6 +102,10 @@ import TokenSearchTestSupport
             var seen = spelling
             String(near).withBytes { seen.consider($0) }
             guard seen.nearest != nil else { continue }
+            #expect(
+                spelling.sharpClues.contains {
+                    $0.allSatisfy { $0.bestPlace(in: Array(String(near).utf8)) != nil }
+                })
             #expect(
                 spelling.clues.contains { $0.bestPlace(in: Array(String(near).utf8)) != nil },
                 "\(String(word)) \(String(near))")

@@ -189,12 +189,7 @@ struct Edit {
     private mutating func paste(_ text: String) {
         deleteSelection()
         guard let clipping = SearchClipping(json: text) else { return enter(pasted: text) }
-        let tokens = clipping.tokens.prefix(Parser.maximumTerms).map { token in
-            var token = maker.adopt(token)
-            token.isPinned = false
-            return token
-        }
-        state.setTokens(state.tokens + tokens)
+        state.setTokens(state.tokens + clipping.tokens.map(maker.adopt))
         state.replaceText(state.selectedText, with: clipping.typedText)
     }
 

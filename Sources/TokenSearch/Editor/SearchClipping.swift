@@ -12,13 +12,22 @@ public struct SearchClipping: Hashable, Sendable {
         var text: String
     }
 
-    let tokens: [SearchToken]
-    let typedText: String
+    /// The tokens. None is pinned, since a pin belongs to the field that it was set in.
+    public let tokens: [SearchToken]
+    /// The text after the tokens.
+    public let typedText: String
 
-    init(tokens: [SearchToken], text: String) { (self.tokens, typedText) = (tokens, text) }
+    init(tokens: [SearchToken], text: String) {
+        typedText = text
+        self.tokens = tokens.map { token in
+            var token = token
+            token.isPinned = false
+            return token
+        }
+    }
 
     /// Fails for anything but the JSON of a clipping in a version that this release knows.
-    init?(json: String) {
+    public init?(json: String) {
         guard json.utf8.first == UInt8(ascii: "{"),
             let stored = try? JSONDecoder().decode(Stored.self, from: Data(json.utf8)),
             stored.format == Self.typeIdentifier, stored.version == 1
@@ -28,7 +37,8 @@ public struct SearchClipping: Hashable, Sendable {
 
     /// The query text, for any app.
     public var text: String {
-        (tokens.map(\.term.descriptionAsPart) + (typedText.isEmpty ? [] : [typedText])).joined(separator: " ")
+        (tokens.map { $0.meaning.isEmpty ? "(\($0.query))" : $0.term.descriptionAsPart }
+            + (typedText.isEmpty ? [] : [typedText])).joined(separator: " ")
     }
 
     /// Versioned JSON that keeps labels, icons, colours and payloads.

@@ -51,7 +51,7 @@ struct ColumnStore: Sendable {
             dictionaries[field].refresh(tuning)
             for column in segments.lazy.map({ $0.columns[field] }) {
                 column.codes.tally(
-                    RowSet(allBelow: column.codes.rowCount), by: 1, into: &dictionaries[field].counts)
+                    RowSet(allBelow: column.codes.rowCount), into: &dictionaries[field].counts)
             }
         }
     }

@@ -28,12 +28,9 @@ extension Evaluator {
         let totals = store.dictionaries[field].counts
         guard matches.count < store.liveCount else { return totals }
         if let known = matches.tallies.withValue({ $0[field] }) { return known }
-        // When most rows match, counting down by the others is less work.
-        let isMost = matches.count * 2 > store.liveCount
-        let rows = isMost ? zip(store.segments, matches.rows).map { $0.live.subtracting($1) } : matches.rows
-        var counts = isMost ? totals : Array(repeating: 0, count: totals.count)
-        visitColumns(field, among: rows) { column, positions, _ in
-            column.codes.tally(positions, by: isMost ? -1 : 1, into: &counts)
+        var counts = [Int32](repeating: 0, count: totals.count)
+        visitColumns(field, among: matches.rows) { column, positions, _ in
+            column.codes.tally(positions, into: &counts)
         }
         matches.tallies.withValue { $0[field] = counts }
         return counts
@@ -82,21 +79,25 @@ extension Evaluator {
 
 /// Narrows a column to the values that may hold a near word.
 private struct SpellingSieve {
-    private let clues: [TextPattern]
+    private let clues: [[TextPattern]]
     private let letters: [TextPattern]
     private let allowedEdits: Int
 
     init(_ spelling: Spelling) {
-        (clues, letters, allowedEdits) = (spelling.clues, spelling.distinctLetters, spelling.allowedEdits)
+        (clues, letters, allowedEdits) = (
+            spelling.sharpClues, spelling.distinctLetters, spelling.allowedEdits
+        )
     }
 
     func rows(of column: TextColumn, among rows: RowSet) -> RowSet {
-        let candidates = clues.reduce(RowSet()) { $0.union(column.rows(matching: $1, among: rows)) }
-        guard candidates.count * 64 > column.values.count else { return candidates }
+        let candidates = clues.reduce(RowSet()) { found, clue in
+            found.union(clue.reduce(rows) { column.rows(matching: $1, among: $0) })
+        }
+        guard allowedEdits > 1, candidates.count * 128 > column.values.count else { return candidates }
         // `lacking[n]` holds the rows that lack at most n of the letters so far.
-        var lacking = Array(repeating: candidates, count: allowedEdits + 1)
+        var lacking = Array(repeating: candidates.asBitset, count: allowedEdits + 1)
         for letter in letters {
-            let having = column.rows(thatMayMatch: letter, among: rows)
+            let having = column.rows(thatMayMatch: letter, among: rows).asBitset
             for count in lacking.indices.reversed() {
                 lacking[count] = lacking[count].intersection(having).union(
                     count > 0 ? lacking[count - 1] : RowSet())

@@ -45,13 +45,13 @@ final class Evaluator {
                 rows = Array(best.dropFirst(page.range.lowerBound))
             }
         }
-        figures.counts = request.counts.map { matches($0).count }
+        figures.counts = request.counts.map { matches($0, isOnlyCounted: true).count }
         figures.extents = request.extents.map(extent)
         figures.respellings = request.respellings.map(nearestWord)
         return (rows, figures)
     }
 
-    func matches(_ filter: Filter) -> Matches {
+    func matches(_ filter: Filter, isOnlyCounted: Bool = false) -> Matches {
         let conditions = filter.conditions
         guard !conditions.isEmpty else { return everything }
         let known = store.tuning.reusesMatches ? store.cache.start(for: conditions) : nil
@@ -62,7 +62,9 @@ final class Evaluator {
         let found = Matches(
             mapSegments(rows: isSlow ? start.count : 0) { rows(passing: test, among: start.rows[$0], in: $0) }
         )
-        if store.tuning.reusesMatches { store.cache.store(found, for: conditions) }
+        if store.tuning.reusesMatches {
+            store.cache.store(found, for: conditions, isOnlyCounted: isOnlyCounted)
+        }
         return found
     }
 

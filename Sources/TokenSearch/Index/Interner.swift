@@ -3,18 +3,22 @@ struct Interner: Sendable {
     private(set) var strings = ByteStrings()
     /// Open addressing. A slot holds a string's number plus one, or zero.
     private var slots: [UInt32] = []
+    private var last = -1
 
     var count: Int { strings.count }
     var byteCount: Int { strings.byteCount + slots.capacity * 4 }
 
     mutating func number(of value: Bytes) -> Int {
+        // Neighbouring rows often repeat a value, and comparing is quicker than hashing.
+        if last >= 0, strings.withValues({ Self.isEqual($0[last], value) }) { return last }
         if count * 2 >= slots.count { grow() }
         let slot = slot(for: value)
         if slots[slot] == 0 {
             strings.append(value)
             slots[slot] = UInt32(count)
         }
-        return Int(slots[slot]) - 1
+        last = Int(slots[slot]) - 1
+        return last
     }
 
     func existingNumber(of value: Bytes) -> Int? {

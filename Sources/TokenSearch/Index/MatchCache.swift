@@ -32,12 +32,13 @@ final class MatchCache: Sendable {
         }
     }
 
-    func store(_ matches: Matches, for conditions: [Filter]) {
+    /// Matches that were only counted go first, so that a dozen counts do not push out what typing needs.
+    func store(_ matches: Matches, for conditions: [Filter], isOnlyCounted: Bool) {
         // Comparing takes the square of the conditions, and a closure may answer otherwise next time.
         guard conditions.count <= 16, !conditions.contains(where: \.hasClosure) else { return }
         entries.withValue { entries in
             if entries.count == Self.capacity { entries.removeFirst() }
-            entries.append((conditions, matches))
+            entries.insert((conditions, matches), at: isOnlyCounted ? 0 : entries.count)
         }
     }
 }

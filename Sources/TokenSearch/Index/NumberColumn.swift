@@ -5,6 +5,8 @@ struct NumberColumn: Sendable {
     private var least = Double.infinity
     private var greatest = -Double.infinity
     private var hasGaps = false
+    /// False once a value was overwritten, which may have been a bound.
+    private var hasTightBounds = true
 
     init(_ values: [Double] = []) {
         self.values = values
@@ -14,7 +16,11 @@ struct NumberColumn: Sendable {
     var byteCount: Int { values.capacity * 8 }
 
     mutating func set(_ value: Double, at row: Int) {
-        if row == values.count { values.append(value) } else { values[row] = value }
+        if row == values.count {
+            values.append(value)
+        } else {
+            (values[row], hasTightBounds) = (value, false)
+        }
         include(value)
     }
 
@@ -49,6 +55,10 @@ struct NumberColumn: Sendable {
     /// Widens `extent` to hold the values of `rows`.
     func widen(_ extent: inout (least: Double, greatest: Double), toHold rows: RowSet) {
         guard least < extent.least || greatest > extent.greatest else { return }
+        if hasTightBounds, rows.count == values.count {
+            extent = (min(least, extent.least), max(greatest, extent.greatest))
+            return
+        }
         var (least, greatest) = extent
         rows.visit { row in
             if values[row] < least { least = values[row] }

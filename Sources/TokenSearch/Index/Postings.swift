@@ -5,16 +5,23 @@ struct Postings: Sendable {
     private let keys: [UInt32]
     private let offsets: [UInt32]
     private let storage: [UInt16]
-    private let wordCount: Int
+    let rowCount: Int
+
+    private var wordCount: Int { (rowCount + 63) >> 6 }
 
     /// Gathers the keys of `rowCount` rows. `source` is run twice, to count and then to fill.
     @inline(__always)
     init(rowCount: Int, source: (inout Collector) -> Void) {
-        var collector = Collector(wordCount: (rowCount + 63) >> 6)
+        var collector = Collector()
+        defer { collector.deallocate() }
         source(&collector)
-        (keys, offsets) = collector.layOut()
-        source(&collector)
-        (storage, wordCount) = (collector.storage, collector.wordCount)
+        let (keys, offsets) = collector.layOut(bitsetLength: ((rowCount + 63) >> 6) * 4)
+        var storage = [UInt16](repeating: 0, count: Int(offsets[keys.count]))
+        storage.withUnsafeMutableBufferPointer {
+            collector.storage = $0.baseAddress
+            source(&collector)
+        }
+        (self.keys, self.offsets, self.storage, self.rowCount) = (keys, offsets, storage, rowCount)
     }
 
     var byteCount: Int { (keys.capacity + offsets.capacity) * 4 + storage.capacity * 2 }
@@ -34,6 +41,11 @@ struct Postings: Sendable {
 
     /// About how many steps it takes to read the sets.
     func cost(of sets: Range<Int>) -> Int { Int(offsets[sets.upperBound] - offsets[sets.lowerBound]) }
+
+    func count(ofSet set: Int) -> Int {
+        let length = cost(of: set..<set + 1)
+        return length == wordCount * 4 ? rows(inSet: set).count : length
+    }
 
     func rows(inSet set: Int) -> RowSet {
         let entries = storage[Int(offsets[set])..<Int(offsets[set + 1])]
@@ -63,82 +75,5 @@ struct Postings: Sendable {
             }
         }
         return RowSet(words: words)
-    }
-}
-
-extension Postings {
-    /// A hash table from key to the size of its set, and then to the place where that set is written.
-    struct Collector {
-        private struct Slot {
-            var key = UInt32.max
-            var lastRow = UInt32.max
-            /// The number of rows while counting; where to write while filling.
-            var cursor: UInt32 = 0
-            var isBitset = false
-        }
-
-        fileprivate let wordCount: Int
-        fileprivate var storage: [UInt16] = []
-        private var slots = [Slot](repeating: Slot(), count: 64)
-        private var keyCount = 0
-        private var isFilling = false
-
-        fileprivate init(wordCount: Int) { self.wordCount = wordCount }
-
-        /// Rows must come in order.
-        @inline(__always)
-        mutating func add(_ key: UInt32, row: Int) {
-            var index = slot(for: key)
-            if slots[index].key != key {
-                keyCount += 1
-                if keyCount * 2 > slots.count {
-                    grow()
-                    index = slot(for: key)
-                }
-                slots[index].key = key
-            }
-            guard slots[index].lastRow != row else { return }
-            slots[index].lastRow = UInt32(truncatingIfNeeded: row)
-            let cursor = Int(slots[index].cursor)
-            if slots[index].isBitset {
-                storage[cursor &+ row &>> 4] |= 1 &<< UInt16(truncatingIfNeeded: row)
-                return
-            }
-            if isFilling { storage[cursor] = UInt16(truncatingIfNeeded: row) }
-            slots[index].cursor &+= 1
-        }
-
-        fileprivate mutating func layOut() -> (keys: [UInt32], offsets: [UInt32]) {
-            var keys: [UInt32] = []
-            keys.reserveCapacity(keyCount)
-            for slot in slots where slot.key != .max { keys.append(slot.key) }
-            keys.sort()
-            var offsets = [UInt32](repeating: 0, count: keys.count + 1)
-            let bitsetLength = UInt32(wordCount * 4)
-            for (position, key) in keys.enumerated() {
-                let index = slot(for: key)
-                let length = min(slots[index].cursor, bitsetLength)
-                slots[index] = Slot(key: key, cursor: offsets[position], isBitset: length == bitsetLength)
-                offsets[position + 1] = offsets[position] + length
-            }
-            storage = Array(repeating: 0, count: Int(offsets[keys.count]))
-            isFilling = true
-            return (keys, offsets)
-        }
-
-        @inline(__always)
-        private func slot(for key: UInt32) -> Int {
-            let mask = slots.count &- 1
-            var index = Int(truncatingIfNeeded: (UInt64(key) &* 0x9E37_79B9_7F4A_7C15) &>> 36) & mask
-            while slots[index].key != key, slots[index].key != .max { index = (index &+ 1) & mask }
-            return index
-        }
-
-        @inline(never)
-        private mutating func grow() {
-            let old = slots
-            slots = Array(repeating: Slot(), count: old.count * 4)
-            for entry in old where entry.key != .max { slots[slot(for: entry.key)] = entry }
-        }
     }
 }

@@ -67,7 +67,7 @@ struct RowSet: Sendable {
             kept = next
         }
         let kept = RowSet(sorted: rows)
-        return kept.count < Self.capacity / 16 ? kept : RowSet(words: kept.bits, count: kept.count)
+        return kept.count < Self.capacity / 16 ? kept : kept.asBitset
     }
 
     func intersection(_ other: RowSet) -> RowSet {
@@ -104,7 +104,7 @@ struct RowSet: Sendable {
         case (false, false) where count + other.count <= 64:
             return RowSet(sorted: (list + other.filter(in: self, false).list).sorted())
         default:
-            var all = RowSet(words: bits, count: count)
+            var all = asBitset
             other.visit { all.insert($0) }
             return all
         }
@@ -129,6 +129,9 @@ struct RowSet: Sendable {
             list.remove(at: list.firstPosition(atLeast: UInt16(row)))
         }
     }
+
+    /// The same rows, for many operations in a row, which are quicker on bitsets.
+    var asBitset: RowSet { RowSet(words: bits, count: count) }
 
     private var bits: [UInt64] {
         guard let last = list.last else { return words }

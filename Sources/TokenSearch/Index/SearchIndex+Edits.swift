@@ -19,7 +19,7 @@ extension SearchIndex where Record: Identifiable, Record.ID: Sendable {
         if position == segments[segment].count {
             segments[segment].append(record)
         } else {
-            segments[segment][position] = record
+            segments[segment][segments[segment].startIndex + position] = record
         }
         source = .stored(segments)
     }

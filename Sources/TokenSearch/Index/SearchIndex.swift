@@ -3,8 +3,8 @@
 /// The index is a value: a copy is cheap, keeps its records, and can be searched on any thread.
 public struct SearchIndex<Record: Sendable>: SearchBackend {
     enum Source {
-        /// One array for each segment, so that editing a copy of the index copies only one.
-        case stored([[Record]])
+        /// One slice of the app's array for each segment, so that nothing is copied until a segment is edited.
+        case stored([ArraySlice<Record>])
         case computed(@Sendable (Int) -> Record)
     }
 
@@ -26,12 +26,15 @@ public struct SearchIndex<Record: Sendable>: SearchBackend {
         self.schema = schema
         let size = tuning.segmentSize
         let starts = stride(from: 0, to: records.count, by: size)
-        source = .stored(
-            records.count <= size ? [records] : starts.map { Array(records[$0...].prefix(size)) })
+        source = .stored(starts.map { records[$0..<min($0 + size, records.count)] })
         store = ColumnStore(
             fields: schema.catalog.fields, rowCount: records.count, tuning: tuning, allowsSparseColumns: false
         ) { rows, builder in
-            for (row, record) in records[rows].enumerated() { schema.add(record, at: row, to: &builder) }
+            records[rows].withUnsafeBufferPointer { records in
+                for (index, field) in schema.fields.enumerated() {
+                    field.add(records, as: index, to: &builder)
+                }
+            }
         }
     }
 
@@ -86,21 +89,30 @@ public struct SearchIndex<Record: Sendable>: SearchBackend {
 
     func record(at row: Int) -> Record {
         switch source {
-        case .stored(let segments): segments[row / store.tuning.segmentSize][row % store.tuning.segmentSize]
-        case .computed(let record): record(row)
+        case .stored(let segments):
+            let segment = segments[row / store.tuning.segmentSize]
+            return segment[segment.startIndex + row % store.tuning.segmentSize]
+        case .computed(let record): return record(row)
         }
     }
 }
 
-extension SearchSchema {
-    fileprivate func add(_ record: Record, at row: Int, to builder: inout SegmentBuilder) {
-        for index in fields.indices {
-            switch fields[index].reader {
-            case .string(let read): read(record)?.withBytes { builder.add($0, field: index, row: row) }
-            case .strings(let read):
-                for value in read(record) { value.withBytes { builder.add($0, field: index, row: row) } }
-            case .number(let read): read(record).map { builder.add($0, field: index, row: row) }
+extension SearchField {
+    /// A field at a time, since this generic code is slow to look at the field anew for each record.
+    fileprivate func add(
+        _ records: UnsafeBufferPointer<Record>, as field: Int, to builder: inout SegmentBuilder
+    ) {
+        guard let first = records.baseAddress else { return }
+        let rows = 0..<records.count
+        switch reader {
+        case .string(let read):
+            for row in rows { read(first[row])?.withBytes { builder.add($0, field: field, row: row) } }
+        case .strings(let read):
+            for row in rows {
+                for value in read(first[row]) { value.withBytes { builder.add($0, field: field, row: row) } }
             }
+        case .number(let read):
+            for row in rows { read(first[row]).map { builder.add($0, field: field, row: row) } }
         }
     }
 }

@@ -60,7 +60,7 @@ extension SearchField {
     ) -> SearchField {
         SearchField(
             FieldInfo(name, .number, label: label, icon: icon, color: color),
-            .number { read($0).map { Double($0) } })
+            Self.reader(read) { Double($0) })
     }
 
     /// A floating-point number. NaN and infinity count as no value.
@@ -70,7 +70,7 @@ extension SearchField {
     ) -> SearchField {
         SearchField(
             FieldInfo(name, .number, label: label, icon: icon, color: color),
-            .number { read($0).flatMap(Self.widened) })
+            Self.reader(read) { widened($0) })
     }
 
     /// A decimal number. It is compared as the nearest `Double`.
@@ -101,6 +101,15 @@ extension SearchField {
         SearchField(
             FieldInfo(name, .flag, label: label, icon: icon, color: color),
             .number { read($0).map { $0 ? 1 : 0 } })
+    }
+
+    /// Converting a generic number is slow, so the two usual types are picked out.
+    private static func reader<Value: Sendable>(
+        _ read: @escaping @Sendable (Record) -> Value?, convert: @escaping @Sendable (Value) -> Double?
+    ) -> Reader {
+        if let read = read as? @Sendable (Record) -> Double? { return .number(read) }
+        if let read = read as? @Sendable (Record) -> Int? { return .number { read($0).map { Double($0) } } }
+        return .number { read($0).flatMap(convert) }
     }
 
     private func declaring<Value: SearchValue>(_ type: Value.Type) -> SearchField {

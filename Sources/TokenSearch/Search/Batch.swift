@@ -12,7 +12,8 @@ final class Batch {
     }
 
     func count(_ filter: Filter, then handle: @escaping (Int) -> Void) {
-        ask(filter, \.counts, \.counts, handle)
+        handlers.append { [index = request.counts.count] in handle($0.counts[index]) }
+        request.counts.append(filter)
     }
 
     func counts(_ filters: [Filter], then handle: @escaping ([Int]) -> Void) {
@@ -23,15 +24,18 @@ final class Batch {
     }
 
     func facet(_ facet: SearchRequest.Facet, then handle: @escaping ([Figures.ValueCount]) -> Void) {
-        ask(facet, \.facets, \.facets, handle)
+        handlers.append { [index = request.facets.count] in handle($0.facets[index]) }
+        request.facets.append(facet)
     }
 
     func extent(_ extent: SearchRequest.Extent, then handle: @escaping (ClosedRange<Double>?) -> Void) {
-        ask(extent, \.extents, \.extents, handle)
+        handlers.append { [index = request.extents.count] in handle($0.extents[index]) }
+        request.extents.append(extent)
     }
 
     func respelling(_ respelling: SearchRequest.Respelling, then handle: @escaping (String?) -> Void) {
-        ask(respelling, \.respellings, \.respellings, handle)
+        handlers.append { [index = request.respellings.count] in handle($0.respellings[index]) }
+        request.respellings.append(respelling)
     }
 
     /// What has been asked since the last answer.
@@ -45,14 +49,4 @@ final class Batch {
 
     /// Drops the handlers, which hold the objects that hold this batch.
     func discard() { (request, handlers) = (SearchRequest(), []) }
-
-    @inline(__always)
-    private func ask<Question, Answer>(
-        _ question: Question, _ questions: WritableKeyPath<SearchRequest, [Question]>,
-        _ answers: KeyPath<Figures, [Answer]> & Sendable, _ handle: @escaping (Answer) -> Void
-    ) {
-        let index = request[keyPath: questions].count
-        request[keyPath: questions].append(question)
-        handlers.append { handle($0[keyPath: answers][index]) }
-    }
 }

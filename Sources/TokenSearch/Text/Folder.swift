@@ -17,12 +17,42 @@ package struct Folder {
     }
 
     package mutating func append(_ source: Bytes, to output: inout [UInt8]) {
-        guard Self.isPlain(source) else { return append(source, to: &output) { _, _ in } }
         let start = output.count
         output.append(contentsOf: source)
-        output.withUnsafeMutableBufferPointer { bytes in
-            for index in start..<bytes.count { bytes[index] = Self.lowercased(bytes[index]) }
+        let isDone = output.withUnsafeMutableBufferPointer {
+            foldInPlace(UnsafeMutableBufferPointer(rebasing: $0[start...]))
         }
+        guard !isDone else { return }
+        output.removeLast(source.count)
+        append(source, to: &output) { _, _ in }
+    }
+
+    /// Most text folds letter for letter into as many bytes. Returns false, midway, if this does not.
+    @inline(__always)
+    private mutating func foldInPlace(_ text: UnsafeMutableBufferPointer<UInt8>) -> Bool {
+        var (position, previous) = (0, UInt8(0x20))
+        while position < text.count {
+            let byte = text[position]
+            if byte < 0x80 {
+                if byte &- 0x20 > 0x5E || (byte == 0x20 && previous == 0x20) { return false }
+                text[position] = Self.lowercased(byte)
+                position &+= 1
+            } else {
+                var start = position
+                let scalar = Bytes(text).scalar(at: &position)
+                let folded =
+                    FoldingTable.isUnchanged(scalar) ? scalar : page(scalar >> 8).letters[Int(scalar & 0xFF)]
+                guard let letter = Unicode.Scalar(folded), folded != 0xFFFD,
+                    UTF8.width(letter) == position &- start
+                else { return false }
+                UTF8.encode(letter) {
+                    text[start] = $0
+                    start &+= 1
+                }
+            }
+            previous = byte
+        }
+        return previous != 0x20
     }
 
     /// Whether folding only lowers the case, and so moves nothing.

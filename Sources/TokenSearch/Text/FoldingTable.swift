@@ -20,6 +20,8 @@ enum FoldingTable {
         let number: UInt32
         let pieces: [Piece]
         let offsets: [UInt16]
+        /// The one letter that each scalar folds to, or U+FFFD if it folds to anything else.
+        let letters: [UInt32]
 
         fileprivate init(number: UInt32) {
             var pieces: [Piece] = []
@@ -29,6 +31,9 @@ enum FoldingTable {
                 offsets.append(UInt16(pieces.count))
             }
             (self.number, self.pieces, self.offsets) = (number, pieces, offsets)
+            letters = zip(offsets, offsets.dropFirst()).map { start, end in
+                end - start == 1 && pieces[Int(start)].role == .letter ? pieces[Int(start)].scalar : 0xFFFD
+            }
         }
     }
 

@@ -21,14 +21,14 @@ package struct Spelling: Sendable {
         letterMask = letters.reduce(0) { $0 | 1 &<< UInt64($1) }
     }
 
+    /// The misspelt word, folded.
+    package var word: String { piece(letters, .whole).text }
+
     /// The same search at each distance in turn. The first that finds a word has the answer.
     package var stages: [Spelling] { (1...allowedEdits).map { Spelling(letters: letters, allowedEdits: $0) } }
 
     /// Patterns of which every near word matches at least one, for a back end to narrow its values by.
     package var clues: [TextPattern] {
-        func piece(_ letters: some Sequence<UInt32>, _ place: TextPattern.Place) -> TextPattern {
-            TextPattern(bytes: letters.compactMap(Unicode.Scalar.init).flatMap { $0.utf8 }, place: place)
-        }
         // Of n + 1 pieces, n edits leave one whole, unless a swap across a cut spoils two.
         let cuts = (0...allowedEdits + 1).map { $0 * letters.count / (allowedEdits + 1) }
         var clues = zip(cuts, cuts.dropFirst()).map {
@@ -43,11 +43,27 @@ package struct Spelling: Sendable {
         return clues
     }
 
+    /// Sets of patterns. Every near word matches all of at least one set.
+    ///
+    /// Half of a short word narrows too little, so there is a set for each place that the edit can have.
+    var sharpClues: [[TextPattern]] {
+        guard allowedEdits == 1, letters.count < 8 else { return clues.map { [$0] } }
+        return letters.indices.flatMap { place in
+            let around = [piece(letters[..<place], .wordStart), piece(letters[(place + 1)...], .anywhere)]
+            var swapped = letters
+            swapped.swapAt(place, max(place - 1, 0))
+            return [around.filter { !$0.bytes.isEmpty }.sorted { $0.bytes.count > $1.bytes.count }]
+                + (place > 0 ? [[piece(swapped, .wordStart)]] : [])
+        }
+    }
+
+    private func piece(_ letters: some Sequence<UInt32>, _ place: TextPattern.Place) -> TextPattern {
+        TextPattern(bytes: letters.compactMap(Unicode.Scalar.init).flatMap { $0.utf8 }, place: place)
+    }
+
     /// The word's distinct letters. A near word lacks at most `allowedEdits` of them.
     var distinctLetters: [TextPattern] {
-        Set(letters).compactMap(Unicode.Scalar.init).map {
-            TextPattern(bytes: Array($0.utf8), place: .anywhere)
-        }
+        Set(letters).map { piece([$0], .anywhere) }
     }
 
     /// The fewest edits away, then in the most values, then first in byte order.

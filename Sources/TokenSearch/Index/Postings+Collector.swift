@@ -1,0 +1,83 @@
+extension Postings {
+    /// A hash table from key to the size of its set, and then to the place where that set is written.
+    ///
+    /// It is called for every byte of text, so it keeps its memory by hand.
+    struct Collector {
+        private struct Slot {
+            var key = UInt32.max
+            /// The number of rows while counting; where to write while filling.
+            var cursor: UInt32 = 0
+            var lastRow: UInt16 = 0
+            var hasRow = false
+            var isBitset = false
+        }
+
+        /// Nil while counting.
+        var storage: UnsafeMutablePointer<UInt16>?
+        private var slots = Self.emptySlots(64)
+        private var keyCount = 0
+
+        func deallocate() { slots.deallocate() }
+
+        /// Rows must come in order.
+        @inline(__always)
+        mutating func add(_ key: UInt32, row: Int) {
+            var slot = slot(for: key)
+            if slot.pointee.key != key { slot = insert(key) }
+            let row = UInt16(truncatingIfNeeded: row)
+            if slot.pointee.lastRow == row, slot.pointee.hasRow { return }
+            (slot.pointee.lastRow, slot.pointee.hasRow) = (row, true)
+            if let place = storage?.advanced(by: Int(slot.pointee.cursor)) {
+                if slot.pointee.isBitset {
+                    place[Int(row &>> 4)] |= 1 &<< row
+                    return
+                }
+                place.pointee = row
+            }
+            slot.pointee.cursor &+= 1
+        }
+
+        mutating func layOut(bitsetLength: Int) -> (keys: [UInt32], offsets: [UInt32]) {
+            var keys: [UInt32] = []
+            keys.reserveCapacity(keyCount)
+            for slot in slots where slot.key != .max { keys.append(slot.key) }
+            keys.sort()
+            var offsets = [UInt32](repeating: 0, count: keys.count + 1)
+            for (position, key) in keys.enumerated() {
+                let slot = slot(for: key)
+                let length = min(slot.pointee.cursor, UInt32(bitsetLength))
+                slot.pointee = Slot(key: key, cursor: offsets[position], isBitset: length == bitsetLength)
+                offsets[position + 1] = offsets[position] + length
+            }
+            return (keys, offsets)
+        }
+
+        @inline(__always)
+        private func slot(for key: UInt32) -> UnsafeMutablePointer<Slot> {
+            let mask = slots.count &- 1
+            var index = Int(truncatingIfNeeded: (UInt64(key) &* 0x9E37_79B9_7F4A_7C15) &>> 36) & mask
+            while slots[index].key != key, slots[index].key != .max { index = (index &+ 1) & mask }
+            return slots.baseAddress.unsafelyUnwrapped + index
+        }
+
+        @inline(never)
+        private mutating func insert(_ key: UInt32) -> UnsafeMutablePointer<Slot> {
+            keyCount += 1
+            if keyCount * 2 > slots.count {
+                let old = slots
+                slots = Self.emptySlots(old.count * 2)
+                for entry in old where entry.key != .max { slot(for: entry.key).pointee = entry }
+                old.deallocate()
+            }
+            let slot = slot(for: key)
+            slot.pointee.key = key
+            return slot
+        }
+
+        private static func emptySlots(_ count: Int) -> UnsafeMutableBufferPointer<Slot> {
+            let slots = UnsafeMutableBufferPointer<Slot>.allocate(capacity: count)
+            slots.initialize(repeating: Slot())
+            return slots
+        }
+    }
+}
