@@ -197,9 +197,9 @@ class Signals(ScreenTest):
         return int(self.pane.read("pid"))
 
     def test_a_fatal_signal_restores_the_terminal(self) -> None:
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT, signal.SIGABRT):
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT, signal.SIGSEGV):
             with self.subTest(number.name):
-                pane = self.open("SWIFT_BACKTRACE=enable=no tokq")
+                pane = self.open("SWIFT_BACKTRACE=interactive=no,symbolicate=off tokq")
                 os.kill(self.pid(), number)
                 self.assertEqual(pane.finish(), (128 + number, ""))
 
@@ -219,6 +219,16 @@ class Signals(ScreenTest):
             pane.wait("the hints on the last line", lambda: "^G help" in pane.lines()[-1])
         pane.type("kyoto\r")
         self.assertIn("Kyoto", pane.finish()[1])
+
+    def test_a_background_job_leaves_the_terminal_alone(self) -> None:
+        pane = self.pane
+        pane.type("tokq &\r")
+        pane.wait("tokq start", lambda: pane.read("pid"))
+        pane.type("until jobs >jobs; grep Stopped jobs; do sleep 0.1; done\r")
+        pane.expect("Stopped (tty output)")
+        pane.expect_normal_screen()
+        pane.type("fg\r")
+        pane.expect("▌ Shanghai")
 
     def test_it_ends_when_its_terminal_goes_even_if_hangups_are_ignored(self) -> None:
         pane = self.open("trap '' HUP; tokq")

@@ -19,7 +19,11 @@ enum Signals {
         for number in fatal {
             handle(number) { number in
                 RawMode.leave()
-                sigaction(number, Signals.previous + Int(number), nil)
+                Signals.unblockOnThisThread()
+                Signals.restore(number)
+                raise(number)
+                // Swift's crash handler prints a backtrace and returns.
+                signal(number, SIG_DFL)
                 raise(number)
             }
         }
