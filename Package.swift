@@ -53,13 +53,19 @@ let package = Package(
     ]
 )
 
+let usesDouble = Context.environment["TOKEN_SEARCH_UIKIT_DOUBLE"] != nil
+
+// The adapters' tests need neither the stores nor tokq, which does not build for iOS.
+if usesDouble || Context.environment["TOKEN_SEARCH_ADAPTERS_ONLY"] != nil {
+    let needed = ["TokenSearch", "TokenSearchExamples", "TokenSearchSwiftUI", "TokenSearchUIKit"]
+    package.products.removeAll { !needed.contains($0.name) }
+    package.targets.removeAll { !needed.contains($0.name) && $0.name != "AdapterTests" }
+}
+
 // Builds the adapters against a working double of UIKit, so that their tests run on Linux.
-if Context.environment["TOKEN_SEARCH_UIKIT_DOUBLE"] != nil {
-    let users = ["TokenSearchUIKit", "AdapterTests"]
-    let needed = users + ["TokenSearch", "TokenSearchSwiftUI", "TokenSearchExamples"]
-    package.products = []
-    package.targets =
-        package.targets.filter { needed.contains($0.name) }
-        + [.target(name: "UIKit", path: "Tests/AppleStandIns/UIKitDouble")]
-    for target in package.targets where users.contains(target.name) { target.dependencies.append("UIKit") }
+if usesDouble {
+    package.targets.append(.target(name: "UIKit", path: "Tests/AppleStandIns/UIKitDouble"))
+    for target in package.targets where ["TokenSearchUIKit", "AdapterTests"].contains(target.name) {
+        target.dependencies.append("UIKit")
+    }
 }

@@ -1,0 +1,26 @@
+import TokenSearch
+
+/// An entry in the menu of an editable token.
+struct TokenChoice: Identifiable, Hashable {
+    let id: String
+    let label: String
+    /// What choosing it does; nil for the entry that describes the token as it is.
+    let action: SearchAction?
+}
+
+extension SearchSession {
+    /// Include and Exclude, then the values of the token's field that are not chosen yet.
+    func choices(for token: SearchToken) -> [TokenChoice] {
+        let strings = configuration.environment.strings
+        let negate = SearchAction.negatedToken(token.id)
+        let values = facets.first { $0.field == token.field }?.values.filter { !$0.isChosen } ?? []
+        return [
+            TokenChoice(id: "include", label: strings(.include), action: token.isNegated ? negate : nil),
+            TokenChoice(id: "exclude", label: strings(.exclude), action: token.isNegated ? nil : negate),
+        ]
+            + values.map {
+                TokenChoice(
+                    id: "value " + $0.id, label: $0.label, action: .replacedToken(token.id, with: $0.token))
+            }
+    }
+}

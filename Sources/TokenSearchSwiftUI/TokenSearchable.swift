@@ -1,0 +1,95 @@
+#if canImport(SwiftUI)
+import SwiftUI
+import TokenSearch
+
+/// How a search field shows its suggestions.
+public enum SearchSuggestionStyle: Hashable, Sendable {
+    /// Chips on iOS and visionOS, where the system's list would cover the results. Elsewhere the list.
+    case automatic
+    /// The system's list, in sections.
+    case list
+    /// A row of coloured chips above the results.
+    case chips
+    /// Not at all, for an app that places ``SearchSuggestionChips`` or views of its own.
+    case hidden
+
+    var resolved: SearchSuggestionStyle {
+        #if os(iOS) || os(visionOS)
+        self == .automatic ? .chips : self
+        #else
+        self == .automatic ? .list : self
+        #endif
+    }
+}
+
+extension View {
+    /// Gives this view the system's search field, with the model's tokens, suggestions and scopes.
+    ///
+    /// Like `searchable`, it needs a navigation container around it. On iOS 15 the field is a
+    /// `UISearchController`. Where the system's field has no tokens, they show above this view beside a
+    /// ``SearchFilterMenu``.
+    ///
+    /// - Parameters:
+    ///   - model: The model that holds the field and the results.
+    ///   - placement: Where the system is asked to put the field.
+    ///   - prompt: The placeholder, already localized. The default is "Search".
+    ///   - suggestions: How suggestions are shown.
+    ///   - editsTokens: Whether a token has a menu that negates it or changes its value, from iOS 17 and
+    ///     macOS 14. Every search then also counts the facets, which supply the values.
+    /// - Returns: The searchable view.
+    public func tokenSearchable<Record>(
+        _ model: SearchModel<Record>, placement: SearchFieldPlacement = .automatic, prompt: String? = nil,
+        suggestions: SearchSuggestionStyle = .automatic, editsTokens: Bool = false
+    ) -> some View {
+        tokenSearchable(
+            model, placement: placement, prompt: prompt, suggestions: suggestions, editsTokens: editsTokens,
+            token: { IconLabel(title: model.session.label(for: $0), icon: $0.icon) },
+            suggestion: { SuggestionLabel(suggestion: $0) })
+    }
+
+    /// Gives this view the system's search field, with the app's own views for tokens and suggestions.
+    ///
+    /// - Parameters:
+    ///   - model: The model that holds the field and the results.
+    ///   - placement: Where the system is asked to put the field.
+    ///   - prompt: The placeholder, already localized. The default is "Search".
+    ///   - suggestions: How suggestions are shown.
+    ///   - editsTokens: Whether a token has a menu that negates it or changes its value.
+    ///   - token: A token's view. The system's field draws only a `Text` or a `Label`. Unused on iOS 15.
+    ///   - suggestion: A suggestion's view. It needs no button or `searchCompletion`. Unused in tvOS's list.
+    /// - Returns: The searchable view.
+    public func tokenSearchable<Record, TokenView: View, SuggestionView: View>(
+        _ model: SearchModel<Record>, placement: SearchFieldPlacement = .automatic, prompt: String? = nil,
+        suggestions: SearchSuggestionStyle = .automatic, editsTokens: Bool = false,
+        @ViewBuilder token: @escaping (SearchToken) -> TokenView,
+        @ViewBuilder suggestion: @escaping (SearchSuggestion) -> SuggestionView
+    ) -> some View {
+        modifier(
+            SystemField(
+                model: model, placement: placement, prompt: prompt ?? model.strings(.prompt),
+                style: suggestions.resolved, editsTokens: editsTokens, token: token, suggestion: suggestion))
+    }
+
+    #if os(iOS)
+    /// Gives this view a `UISearchController` on every version of iOS, as `tokenSearchable` does on iOS 15.
+    ///
+    /// Unlike SwiftUI's field, it knows of marked text, and copies and pastes tokens. SwiftUI's own search
+    /// modifiers, `isSearching` and `dismissSearch` do not reach it.
+    ///
+    /// - Parameters:
+    ///   - model: The model that holds the field and the results.
+    ///   - prompt: The placeholder, already localized. The default is "Search".
+    ///   - suggestions: How suggestions are shown.
+    /// - Returns: The searchable view, which must be inside a navigation container.
+    public func bridgedTokenSearchable<Record>(
+        _ model: SearchModel<Record>, prompt: String? = nil, suggestions: SearchSuggestionStyle = .automatic
+    ) -> some View {
+        modifier(
+            BridgedField(model: model, prompt: prompt ?? model.strings(.prompt), style: suggestions.resolved)
+            {
+                SuggestionLabel(suggestion: $0)
+            })
+    }
+    #endif
+}
+#endif

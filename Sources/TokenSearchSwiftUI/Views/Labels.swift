@@ -1,0 +1,84 @@
+#if canImport(SwiftUI)
+import SwiftUI
+import TokenSearch
+
+/// A title, with an SF Symbol if there is one.
+struct IconLabel: View {
+    let title: String
+    let icon: String?
+
+    var body: some View {
+        if let icon { Label(title, systemImage: icon) } else { Text(title) }
+    }
+}
+
+/// A suggestion's icon, label and count.
+struct SuggestionLabel: View {
+    let suggestion: SearchSuggestion
+
+    var body: some View {
+        HStack(spacing: 6) {
+            if let icon = suggestion.icon {
+                Image(systemName: icon).foregroundStyle(suggestion.color?.color ?? Color.secondary)
+                    .accessibilityHidden(true)
+            }
+            Text(suggestion.label).foregroundStyle(suggestion.isEmpty ? Color.secondary : Color.primary)
+            if let count = suggestion.count { Text(count.formatted()).foregroundStyle(Color.secondary) }
+        }
+    }
+}
+
+/// A button in a tinted capsule.
+struct Chip<Content: View>: View {
+    let color: SearchColor?
+    let action: @MainActor () -> Void
+    @ViewBuilder let content: Content
+
+    var body: some View {
+        Button(action: action) {
+            content.font(.subheadline).lineLimit(1).padding(.horizontal, 12).padding(.vertical, 8)
+                .background((color?.color ?? Color.gray).opacity(0.2), in: Capsule())
+        }
+        .buttonStyle(.plain)
+    }
+}
+
+/// A row of chips that scrolls sideways.
+struct ChipRow<Content: View>: View {
+    @ViewBuilder let content: Content
+
+    var body: some View {
+        let row = ScrollView(.horizontal, showsIndicators: false) {
+            HStack(spacing: 8) { content }.padding(.horizontal).padding(.vertical, 6)
+        }
+        #if os(tvOS) || os(watchOS)
+        row
+        #else
+        row.background(.bar)
+        #endif
+    }
+}
+
+extension SearchColor {
+    /// The colour for SwiftUI.
+    public var color: Color {
+        switch self {
+        case .red: .red
+        case .orange: .orange
+        case .yellow: .yellow
+        case .green: .green
+        case .mint: .mint
+        case .teal: .teal
+        case .cyan: .cyan
+        case .blue: .blue
+        case .indigo: .indigo
+        case .purple: .purple
+        case .pink: .pink
+        case .brown: .brown
+        case .gray: .gray
+        case .rgb(let red, let green, let blue):
+            Color(red: Double(red) / 255, green: Double(green) / 255, blue: Double(blue) / 255)
+        }
+    }
+}
+#endif

@@ -1,0 +1,90 @@
+#if canImport(SwiftUI)
+import Foundation
+import SwiftUI
+import TokenSearch
+
+/// A value of a record, in bold where the query's text matches it.
+public struct SearchHighlightedText: View {
+    private var text = AttributedString()
+
+    /// Creates the text.
+    ///
+    /// - Parameters:
+    ///   - value: What to show.
+    ///   - results: The results that the record is among.
+    ///   - field: The value's field, to leave out text that was not looked for there.
+    public init<Record>(_ value: String, in results: SearchResults<Record>, field: String? = nil) {
+        var position = value.startIndex
+        for range in results.highlights(in: value, field: field) {
+            var match = AttributedString(String(value[range]))
+            match.inlinePresentationIntent = .stronglyEmphasized
+            text += AttributedString(String(value[position..<range.lowerBound])) + match
+            position = range.upperBound
+        }
+        text += AttributedString(String(value[position...]))
+    }
+
+    /// The text.
+    public var body: some View { Text(text) }
+}
+
+/// What to lay over the results when there are none: the ways out as buttons, or the error and a retry.
+public struct SearchEmptyView<Record: Sendable>: View {
+    @ObservedObject private var model: SearchModel<Record>
+
+    /// Creates the view for a model.
+    public init(_ model: SearchModel<Record>) { self.model = model }
+
+    /// The message, or nothing while there are results.
+    public var body: some View {
+        if case .failed(let error) = model.status {
+            message(.failed, icon: "exclamationmark.triangle") {
+                Text(error.localizedDescription).foregroundStyle(Color.secondary)
+                Button(model.strings(.retry)) { model.session.retry() }
+            }
+        } else if model.results.isEmpty, !model.results.query.isEmpty {
+            // The status would not do: it is `loading` after each key, and the message would flash.
+            message(.noResults, icon: "magnifyingglass") {
+                if let warning = model.results.warnings.first {
+                    Text(warning.message).foregroundStyle(Color.secondary)
+                }
+                ForEach(model.results.waysOut.prefix(4)) { way in
+                    Button("\(way.label) (\(way.count.formatted()))" as String) {
+                        model.send(.pickedWayOut(way))
+                    }
+                }
+            }
+        }
+    }
+
+    private func message(
+        _ title: SearchStrings.Key, icon: String, @ViewBuilder details: () -> some View
+    ) -> some View {
+        VStack(spacing: 12) {
+            Image(systemName: icon).font(.largeTitle).foregroundStyle(Color.secondary).accessibilityHidden(
+                true)
+            Text(model.strings(title)).font(.headline)
+            details()
+        }
+        .multilineTextAlignment(.center)
+        .padding()
+        // After a failure, the last results are still underneath.
+        .background(.background, in: RoundedRectangle(cornerRadius: 16))
+    }
+}
+
+/// The last row of a list of results, which loads the next page when it comes into view.
+public struct SearchMoreRow<Record: Sendable>: View {
+    @ObservedObject private var model: SearchModel<Record>
+
+    /// Creates the row for a model.
+    public init(_ model: SearchModel<Record>) { self.model = model }
+
+    /// A spinner, or nothing once all results are loaded.
+    public var body: some View {
+        if model.session.hasMore, model.status == .loaded || model.status == .idle {
+            ProgressView().onAppear { model.session.loadMore() }.id(model.results.count)
+        }
+    }
+}
+#endif

@@ -1,0 +1,34 @@
+import TokenSearch
+
+/// The part of a session that a field needs. It has no record type, and so neither has a binding.
+@MainActor
+package protocol FieldSession: AnyObject {
+    var configuration: SearchConfiguration { get }
+    var text: String { get }
+    var tokens: [SearchToken] { get }
+    var selection: Range<Int> { get }
+    var markedRange: Range<Int>? { get }
+    var suggestions: [SearchSuggestionSection] { get }
+    var scope: SearchScope? { get set }
+    var showsScopes: Bool { get }
+    var isPresented: Bool { get set }
+    var isFocused: Bool { get set }
+
+    func label(for token: SearchToken) -> String
+    func copy(_ token: SearchToken) -> SearchClipping?
+    func send(_ action: SearchAction)
+    func dismiss()
+    func observe(_ observer: @escaping @MainActor (SearchChange) -> Void) -> SearchObservation
+}
+
+extension SearchSession: FieldSession {}
+
+extension FieldSession {
+    /// The suggestions without their sections, for controls that have none.
+    package var allSuggestions: [SearchSuggestion] { suggestions.flatMap(\.suggestions) }
+}
+
+extension SearchSuggestion {
+    /// The label with the count, for controls that show one string.
+    package var title: String { count.map { "\(label) (\($0))" } ?? label }
+}

@@ -1,0 +1,214 @@
+// Views, colours and images that only remember what they were given.
+
+import Foundation
+
+public struct UIColor: Hashable, Sendable {
+    let name: String
+
+    public static let (systemRed, systemOrange, systemYellow) = (
+        named("red"), named("orange"), named("yellow")
+    )
+    public static let (systemGreen, systemMint, systemTeal) = (named("green"), named("mint"), named("teal"))
+    public static let (systemCyan, systemBlue, systemIndigo) = (named("cyan"), named("blue"), named("indigo"))
+    public static let (systemPurple, systemPink) = (named("purple"), named("pink"))
+    public static let (systemBrown, systemGray) = (named("brown"), named("gray"))
+    public static let (label, secondaryLabel) = (named("label"), named("secondary label"))
+    public static let secondarySystemBackground = named("secondary background")
+
+    private static func named(_ name: String) -> UIColor { UIColor(name: name) }
+}
+
+extension UIColor {
+    public init(red: CGFloat, green: CGFloat, blue: CGFloat, alpha: CGFloat) {
+        name = "\([red, green, blue, alpha])"
+    }
+}
+
+public struct UIFont: Hashable, Sendable {
+    public enum TextStyle: Sendable { case body, headline }
+
+    let style: TextStyle
+
+    public static func preferredFont(forTextStyle style: TextStyle) -> UIFont { UIFont(style: style) }
+}
+
+public struct UIFontMetrics: Sendable {
+    public static let `default` = UIFontMetrics()
+
+    public func scaledValue(for value: CGFloat) -> CGFloat { value }
+}
+
+public struct UIImage: Hashable, Sendable {
+    public enum RenderingMode { case alwaysOriginal }
+
+    /// Not in UIKit.
+    public let name: String
+    /// Not in UIKit.
+    public private(set) var tint: UIColor?
+
+    public init?(systemName: String) { name = systemName }
+
+    public func withTintColor(_ color: UIColor, renderingMode: RenderingMode) -> UIImage {
+        var image = self
+        image.tint = color
+        return image
+    }
+}
+
+@MainActor
+public enum UIAccessibility {
+    public enum Notification { case announcement }
+
+    /// Not in UIKit.
+    public private(set) static var spoken: [String] = []
+
+    public static func post(notification: Notification, argument: Any?) {
+        if let sentence = argument as? String { spoken.append(sentence) }
+    }
+}
+
+public struct NSLayoutConstraint {
+    public static func activate(_ constraints: [NSLayoutConstraint]) {}
+}
+
+public struct NSLayoutAnchor {
+    public func constraint(equalTo anchor: NSLayoutAnchor, constant: CGFloat) -> NSLayoutConstraint {
+        .init()
+    }
+}
+
+@MainActor
+open class UILayoutGuide: NSObject {
+    public let leadingAnchor = NSLayoutAnchor()
+    public let trailingAnchor = NSLayoutAnchor()
+    public let topAnchor = NSLayoutAnchor()
+    public let bottomAnchor = NSLayoutAnchor()
+    public let heightAnchor = NSLayoutAnchor()
+}
+
+open class UIView: UILayoutGuide {
+    public var frame = CGRect.zero
+    public var backgroundColor: UIColor?
+    public var isHidden = false
+    public var translatesAutoresizingMaskIntoConstraints = true
+    public private(set) var subviews: [UIView] = []
+    private weak var superview: UIView?
+
+    public func addSubview(_ view: UIView) {
+        subviews.append(view)
+        view.superview = self
+    }
+
+    public func removeFromSuperview() { superview?.subviews.removeAll { $0 === self } }
+}
+
+public final class UIScrollView: UIView {
+    public var showsHorizontalScrollIndicator = true
+    public let contentLayoutGuide = UILayoutGuide()
+    public let frameLayoutGuide = UILayoutGuide()
+}
+
+public final class UIStackView: UIView {
+    public var spacing: CGFloat = 0
+    public var arrangedSubviews: [UIView] { subviews }
+
+    public func addArrangedSubview(_ view: UIView) { addSubview(view) }
+}
+
+@MainActor
+public final class UIAction {
+    public struct Identifier: Hashable {
+        let name: String
+
+        public init(_ name: String) { self.name = name }
+    }
+
+    let identifier: Identifier
+    let handler: @MainActor (UIAction) -> Void
+
+    public init(identifier: Identifier? = nil, handler: @escaping @MainActor (UIAction) -> Void) {
+        self.identifier = identifier ?? Identifier(UUID().uuidString)
+        self.handler = handler
+    }
+}
+
+open class UIControl: UIView {
+    public enum Event: UInt, Sendable {
+        case editingDidBegin, editingChanged, editingDidEnd, primaryActionTriggered
+    }
+
+    private var actions: [Event: [UIAction]] = [:]
+
+    public func addAction(_ action: UIAction, for event: Event) {
+        removeAction(identifiedBy: action.identifier, for: event)
+        actions[event, default: []].append(action)
+    }
+
+    public func removeAction(identifiedBy identifier: UIAction.Identifier, for event: Event) {
+        actions[event]?.removeAll { $0.identifier == identifier }
+    }
+
+    public func sendActions(for event: Event) {
+        for action in actions[event] ?? [] { action.handler(action) }
+    }
+}
+
+public final class UIButton: UIControl {
+    public struct Configuration {
+        public enum CornerStyle { case dynamic, capsule }
+
+        public var title: String?
+        public var image: UIImage?
+        public var imagePadding: CGFloat = 0
+        public var cornerStyle = CornerStyle.dynamic
+        public var baseForegroundColor: UIColor?
+        public var baseBackgroundColor: UIColor?
+
+        public static func tinted() -> Configuration { Configuration() }
+    }
+
+    public let configuration: Configuration?
+
+    public init(configuration: Configuration, primaryAction: UIAction) {
+        self.configuration = configuration
+        super.init()
+        addAction(primaryAction, for: .primaryActionTriggered)
+    }
+}
+
+@MainActor
+public final class UINavigationItem {
+    public var searchController: UISearchController?
+    public var hidesSearchBarWhenScrolling = true
+}
+
+@MainActor
+open class UIViewController: NSObject {
+    public let navigationItem = UINavigationItem()
+    public var definesPresentationContext = false
+    public private(set) weak var parent: UIViewController?
+
+    public func addChild(_ child: UIViewController) { child.parent = self }
+
+    open func didMove(toParent parent: UIViewController?) {}
+    open func viewWillAppear(_ animated: Bool) {}
+}
+
+public final class UINavigationController: UIViewController {}
+
+public struct NSDiffableDataSourceSnapshot<Section: Hashable & Sendable, Item: Hashable & Sendable> {
+    public private(set) var sectionIdentifiers: [Section] = []
+    private var items: [Section: [Item]] = [:]
+
+    public init() {}
+
+    public var itemIdentifiers: [Item] { sectionIdentifiers.flatMap(itemIdentifiers(inSection:)) }
+
+    public func itemIdentifiers(inSection section: Section) -> [Item] { items[section] ?? [] }
+
+    public mutating func appendSections(_ sections: [Section]) { sectionIdentifiers += sections }
+
+    public mutating func appendItems(_ new: [Item], toSection section: Section) {
+        items[section, default: []] += new
+    }
+}
