@@ -225,6 +225,8 @@ import TokenSearchTestSupport
             .openedToken("tags:a"),
             .toggledToken(abc.tokens[0]), .pressedDeleteWord,
         ]
+        attempts.prefix(2).forEach(abc.send)
+        #expect(abc.selection == 2..<3)
         attempts.forEach(abc.send)
         #expect(abc.shown == "[a] [b] [c] ")
         abc.send(.removedToken("tags:a"))

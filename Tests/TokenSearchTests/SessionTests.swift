@@ -197,7 +197,7 @@ import TokenSearchTestSupport
         ("own", ["owner:"]), ("ab", ["\"ab shed\""]), ("done:", ["done:yes"]),
         ("has:ta", ["has:tags", "has:delta"]),
         ("tags:red,", ["tags:red,green"]), ("owner:Acme owner:", ["owner:\"Birch Wood\"", "owner:Cedar"]),
-        ("tags:red tags:", ["tags:green"]),
+        ("tags:red tags:", ["tags:green"]), ("owner:Acme OR ", ["owner:\"Birch Wood\"", "owner:Cedar"]),
     ])
     func typingOffers(typed: String, offered: [String]) async {
         let field = field()
@@ -210,6 +210,15 @@ import TokenSearchTestSupport
         await field.typeAndWait("depot birch wo")
         try await field.pick("Birch Wood")
         #expect(field.shown == "[Birch Wood] depot ")
+    }
+
+    @Test(arguments: ["owner:birch ", "owner:birch w"])
+    func aValueThatASpaceCutShortIsCompleted(typed: String) async throws {
+        let field = field()
+        await field.typeAndWait(typed)
+        #expect(field.results.waysOut.first?.query.hasPrefix("owner:birch*") == true)
+        try await field.pick("Birch Wood")
+        #expect(field.shown == "[Birch Wood] " && field.results.map(\.id) == [1])
     }
 
     @Test func aDateFieldOffersTodayThisWeekAndThisYear() async {

@@ -109,6 +109,8 @@ struct Edit {
             // A token is selected first, so that holding the key does not eat it unseen.
             if !state.selectedTokens.isEmpty || state.selection.isEmpty { return }
         }
+        guard !state.selectedText.isEmpty || state.tokens[state.selectedTokens].contains(where: canDelete)
+        else { return }
         deleteSelection()
     }
 
@@ -171,6 +173,7 @@ struct Edit {
             return
         }
         state.removeWords(replaced)
+        if let id = suggestion.replacedToken { replaceToken(id) { _ in nil } }
         state.insert(token)
         state.contents.run = .init()
     }

@@ -32,6 +32,8 @@ public struct SearchSuggestion: Identifiable, Hashable, Sendable {
     public internal(set) var count: Int?
     /// How many of the last words typed picking replaces.
     var span = 1
+    /// A token that was only the start of this one, and that picking replaces.
+    var replacedToken: SearchToken.ID?
 
     /// The same for the same suggestion after every keystroke.
     public var id: String { kind.rawValue + " " + text }

@@ -71,17 +71,24 @@ final class WayFinder {
                 let text = values[0].text
             else { return false }
             (word, fields, rewrite) = (text, [field], { .field(name, [.plain($0)]) })
+            // The value may be the start of one, as `united` is.
+            if context.catalog.fields[field].kind.isChoice, values[0] == .plain(text) {
+                offer(.field(name, [.prefix(text)]), for: part)
+            }
         default: return false
         }
         guard let spelling = Spelling(of: word), let rest = part.replaced(nil)?.query else { return false }
         context.batch.respelling(.init(spelling: spelling, fields: fields, filter: context.filter(rest))) {
             [self] word in
-            guard let term = word.map(rewrite) else { return }
-            attempt(part, with: term, label: context.strings(.respell, term.description)) {
-                self.respellings.append($0)
-            }
+            if let word { offer(rewrite(word), for: part) }
         }
         return true
+    }
+
+    private func offer(_ term: Term, for part: Part) {
+        attempt(part, with: term, label: context.strings(.respell, term.description)) {
+            self.respellings.append($0)
+        }
     }
 
     private static func tokenParts(_ context: SearchContext, _ reading: Reading) -> [Part] {

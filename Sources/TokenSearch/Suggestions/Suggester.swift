@@ -26,9 +26,20 @@ final class Suggester {
         reading = (endsRun ? try? context.reading(contents) : nil) ?? typed
         (self.context, self.settings) = (context, settings)
 
+        offerLongerValues()
+        offerForCaret()
+    }
+
+    private func offerForCaret() {
         guard let last = reading.lastTyped else {
-            if !reading.isInExpression { offerEverything(Slot(span: 0), withFields: true) }
-            return
+            if !reading.isInExpression { return offerEverything(Slot(span: 0), withFields: true) }
+            // After `[Japan] OR`, another country is what is wanted.
+            guard reading.lexemes.last?.kind == .or,
+                context.inquiry.caret == context.inquiry.contents.text.length,
+                case .field(let name, _) = reading.lexemes.dropLast().last?.term,
+                let field = catalog.field(named: name), catalog.fields[field].kind.isChoice
+            else { return }
+            return offerValues(of: field, Slot(span: 0))
         }
         let lexeme = reading.lexemes[last]
         let slot = Slot(span: 1, pattern: TextPattern(lexeme.lastValue, .anywhere))
@@ -83,6 +94,33 @@ final class Suggester {
             shelf.add(
                 .init(.field, label: field.label + ":", text: text, icon: field.icon, span: slot.span),
                 place: place)
+        }
+    }
+
+    /// The space in `country:united k` made a token too soon. This offers what the two would have become.
+    private func offerLongerValues() {
+        var contents = context.inquiry.contents
+        guard settings.isCounted, settings.kinds.contains(.value), contents.run.count > 0,
+            let token = contents.tokens.popLast(), case .field(let name, let values) = token.term,
+            values.count == 1, case .plain(let start) = values[0], let field = catalog.field(named: name),
+            catalog.fields[field].kind.isChoice, case let words = reading.textLexemes,
+            words.allSatisfy({ reading.lexemes[$0].isBareWord }), reading.lastTyped == words.last
+        else { return }
+        let pattern = TextPattern(
+            bytes: Folder.fold(start) + [0x20] + Folder.fold(contents.text), place: .start)
+        let rest = Term.group(contents.tokens.map(\.term))
+        let (filter, chosen) = (context.facetFilter(rest, field: field), Set(contents.tokens.map(\.meaning)))
+        context.batch.facet(.init(field: field, filter: filter, pattern: pattern, limit: settings.limit)) {
+            [self] in
+            for value in $0 {
+                let longer = context.maker.token(field: field, value: value.value)
+                var suggestion = SearchSuggestion(
+                    .value, token: longer, count: value.count, span: words.count)
+                suggestion.replacedToken = token.id
+                guard !chosen.contains(longer.meaning) else { continue }
+                shelf.add(.value, span: words.count + 1, place: .start, count: value.count, isDeclared: false)
+                { suggestion }
+            }
         }
     }
 
