@@ -157,17 +157,14 @@ import TokenSearchTestSupport
             return .json(#"{"responses": [\#(replies.joined(separator: ","))]}"#)
         }
         let session = SearchSession(try store(server))
-        func settle() async throws {
-            while session.status == .loading { try await Task.sleep(nanoseconds: 5_000_000) }
-        }
-        try await settle()
+        await session.settled()
         #expect("\(session.status)".contains("cannot be reached"))
         session.send(.typed("shed"))
         #expect(session.text == "shed")
-        try await settle()
+        await session.settled()
         isDown.withValue { $0 = false }
         session.retry()
-        try await settle()
+        await session.settled()
         #expect(session.results.total == 5)
         withExtendedLifetime(server) {}
     }
