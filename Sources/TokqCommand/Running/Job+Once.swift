@@ -43,7 +43,7 @@ extension Job {
             return Tokq.Status(found: !tokens.isEmpty)
         }
         if let counted {
-            try print(pairs: valueCounts(of: counted, in: results).map { ($0.value, String($0.count)) })
+            try printValueCounts(of: counted, in: results)
         } else if invocation.report == .count {
             try console.writeOutput("\(results.total)\n")
         } else {
@@ -70,13 +70,12 @@ extension Job {
         [.category, .tags, .flag].contains(source.columns[field].kind)
     }
 
-    private func valueCounts(of field: Int, in results: SearchResults<Record>) -> [ValueTally.Line] {
-        guard !isCountedByBackend(field) else {
-            return results.facets.flatMap(\.values).map { ($0.value, $0.count) }
+    private func printValueCounts(of field: Int, in results: SearchResults<Record>) throws {
+        if isCountedByBackend(field) {
+            return try print(pairs: results.facets.flatMap(\.values).map { ($0.value, $0.count) })
         }
-        var tally = ValueTally(of: source.columns[field], calendar: options.environment.calendar)
-        for record in results.records { tally.add(source.row(record)) }
-        return tally.lines
+        let tally = ValueTally(column: source.columns[field], calendar: options.environment.calendar)
+        try print(pairs: tally.lines(count: results.count) { source.row(results[$0]) })
     }
 }
 

@@ -87,9 +87,11 @@ struct Job<Record: Sendable> {
     }
 
     /// Prints lines of two cells. A tab or a line break in a cell is made visible, so each stays one line.
-    func print(pairs: [(String, String)]) throws {
-        let lines = pairs.prefix(invocation.limit ?? .max).lazy.map { "\($0.visible)\t\($1)\n" }
-        try console.writeOutput(lines.joined(separator: ""))
+    func print(pairs: some Sequence<(String, some CustomStringConvertible)>) throws {
+        let lines = pairs.prefix(invocation.limit ?? .max).reduce(into: "") {
+            $0 += "\($1.0.visible)\t\($1.1)\n"
+        }
+        try console.writeOutput(lines)
     }
 
     func printIfAsked(query: String) throws {

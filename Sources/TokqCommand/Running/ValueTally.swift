@@ -6,43 +6,52 @@ import TokqTable
 ///
 /// Text is grouped after folding, numbers by value and dates by day.
 struct ValueTally {
-    typealias Line = (value: String, count: Int)
+    let column: Column
+    let calendar: Calendar
 
-    private struct Key: Hashable, Comparable {
-        var number = 0.0
-        var folded: [UInt8] = []
-
-        static func < (left: Key, right: Key) -> Bool {
-            left.number == right.number
-                ? left.folded.lexicographicallyPrecedes(right.folded) : left.number < right.number
+    /// Each value in its first spelling, by falling count and then by value.
+    func lines(count: Int, row: @escaping (Int) -> Row) -> some Sequence<(String, Int)> {
+        // Sorting keys that lie end to end takes a fraction of a dictionary's memory.
+        var (keys, offsets) = ([UInt8](), [0])
+        for index in 0..<count {
+            keys += sortKey(for: row(index))
+            offsets.append(keys.count)
         }
-    }
+        func key(at index: Int) -> ArraySlice<UInt8> { keys[offsets[index]..<offsets[index + 1]] }
 
-    private let column: Column
-    private let calendar: Calendar
-    private var counts: [Key: Line] = [:]
-
-    init(of column: Column, calendar: Calendar) { (self.column, self.calendar) = (column, calendar) }
-
-    /// By falling count, then by value. Each value has its first spelling.
-    var lines: [Line] {
-        counts.sorted { $0.value.count == $1.value.count ? $0.key < $1.key : $0.value.count > $1.value.count }
-            .map(\.value)
-    }
-
-    mutating func add(_ row: Row) {
-        guard let (key, spelling) = value(in: row) else { return }
-        counts[key, default: (spelling, 0)].count += 1
-    }
-
-    private func value(in row: Row) -> (key: Key, spelling: String)? {
-        if let text = row.strings(in: column).first { return (Key(folded: Folder.fold(text)), text) }
-        guard let number = row.number(in: column, timeZone: calendar.timeZone) else { return nil }
-        guard column.kind == .date else {
-            return (Key(number: number), row.text(in: column).trimmingCharacters(in: .whitespaces))
+        var groups: [(first: Int, count: Int)] = []
+        let filled = (0..<count).filter { !key(at: $0).isEmpty }
+        for index in filled.sorted(by: { key(at: $0).lexicographicallyPrecedes(key(at: $1)) }) {
+            if let last = groups.last, key(at: last.first) == key(at: index) {
+                groups[groups.count - 1].count += 1
+            } else {
+                groups.append((index, 1))
+            }
         }
-        let day = calendar.startOfDay(for: Date(timeIntervalSince1970: number))
+        groups.sort { $0.count > $1.count }
+        return groups.lazy.map { (spelling(in: row($0.first)), $0.count) }
+    }
+
+    /// Bytes that order as the values do, or none if there is no value.
+    private func sortKey(for row: Row) -> [UInt8] {
+        if column.kind == .text { return row.strings(in: column).first.map(Folder.fold) ?? [] }
+        guard let number = number(in: row) else { return [] }
+        let bits = number < 0 ? ~number.bitPattern : number.bitPattern | 1 << 63
+        return stride(from: 56, through: 0, by: -8).map { UInt8(truncatingIfNeeded: bits >> $0) }
+    }
+
+    /// A number, or the start of a date's day.
+    private func number(in row: Row) -> Double? {
+        let number = row.number(in: column, timeZone: calendar.timeZone)
+        guard column.kind == .date, let number else { return number }
+        return calendar.startOfDay(for: Date(timeIntervalSince1970: number)).timeIntervalSince1970
+    }
+
+    private func spelling(in row: Row) -> String {
+        guard column.kind == .date, let day = number(in: row) else {
+            return row.text(in: column).trimmingCharacters(in: .whitespacesAndNewlines)
+        }
         let style = Date.ISO8601FormatStyle(timeZone: calendar.timeZone).year().month().day()
-        return (Key(number: day.timeIntervalSince1970), day.formatted(style))
+        return Date(timeIntervalSince1970: day).formatted(style)
     }
 }

@@ -81,6 +81,12 @@ struct CommandTests {
         #expect(await Run([file, "--facets", field]).lines == lines)
     }
 
+    @Test func numbersWithEqualCountsGoByValue() async throws {
+        let numbers = try scratch.save("n\n10\n-2\n9\n-0\n-10\n0\nN/A\n", as: "numbers.csv")
+        #expect(
+            await Run([numbers, "--facets", "n"]).lines == ["-0\t2", "-10\t1", "-2\t1", "9\t1", "10\t1"])
+    }
+
     @Test func eachSuggestionsCountIsWhatItsTextFinds() async {
         let suggestions = await Run(["-q", "jap", "--suggest"]).lines.map { $0.split(separator: "\t") }
         #expect(suggestions.first?.first == "country:Japan")
