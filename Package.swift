@@ -33,7 +33,9 @@ let package = Package(
         .executableTarget(name: "tokq", dependencies: ["TokqCommand"]),
 
         .executableTarget(
-            name: "keystrokes", dependencies: ["TokenSearchTestSupport"], path: "Benchmarks/Keystrokes"),
+            name: "keystrokes",
+            dependencies: ["TokenSearchOpenSearch", "TokenSearchSQLite", "TokenSearchTestSupport"],
+            path: "Benchmarks/Keystrokes"),
         .target(name: "TokenSearchTestSupport", dependencies: ["TokenSearch"], path: "Tests/Support"),
         .testTarget(
             name: "TokenSearchTests", dependencies: ["TokenSearchExamples", "TokenSearchTestSupport"]),

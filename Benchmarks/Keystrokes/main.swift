@@ -1,6 +1,6 @@
 // Times the library on one set of records and prints the figures as JSON. `Benchmarks/run` calls it.
 //
-// usage: keystrokes films|long|places|places-x10 FILE [--export FILE] [--replays N]
+// usage: keystrokes films|long|places|places-x10 FILE [--export FILE | --store TARGET] [--replays N]
 
 import Foundation
 import TokenSearch
@@ -14,8 +14,14 @@ func measure<Record: Dataset>(_ records: [Record], copies: Int = 1) async throws
         record.id = id
         return record
     }
-    let report = try await Measurement(records: copied, keystrokes: keystrokes)
-        .run(exportingTo: option("--export"), replays: option("--replays").flatMap(Int.init) ?? 3)
+    let measurement = Measurement(records: copied, keystrokes: keystrokes)
+    let replays = option("--replays").flatMap(Int.init) ?? 3
+    let report =
+        if let target = option("--store") {
+            try await measurement.run(inStoreAt: target)
+        } else {
+            try await measurement.run(exportingTo: option("--export"), replays: replays)
+        }
     FileHandle.standardOutput.write(try JSONSerialization.data(withJSONObject: report))
 }
 

@@ -26,8 +26,11 @@ extension Evaluator {
     }
 
     private func rankText(_ field: Int, matching patterns: [TextPattern], _ ranking: inout Ranking) {
+        guard !patterns.isEmpty else { return }
         var shortest = Shortlist(limit: ranking.missing)
         visitColumns(field, among: ranking.unranked) { column, positions, firstRow in
+            // Once the list is full, only a shorter value gets in.
+            let positions = column.text.rows(thatMayFit: max(shortest.keyLimit, 1) - 1, among: positions)
             for (index, pattern) in patterns.enumerated() {
                 var found = column.text.rows(matching: pattern, among: positions)
                 for earlier in patterns[..<index] {

@@ -57,23 +57,49 @@ struct Postings: Sendable {
 
     func rows(inAnyOf sets: some Collection<Int>) -> RowSet {
         guard sets.count > 1 else { return sets.first.map(rows(inSet:)) ?? RowSet() }
+        let listed = sets.lazy.map { cost(of: $0..<$0 + 1) }.filter { $0 < wordCount * 4 }.reduce(0, +)
+        // Setting a bit waits for the last write to its word. Setting a byte does not, which repays
+        // packing the bytes afterwards once there are many.
+        var marks = [UInt8](repeating: 0, count: listed > wordCount * 8 ? wordCount * 64 : 0)
         var words = [UInt64](repeating: 0, count: wordCount)
         words.withUnsafeMutableBufferPointer { words in
-            storage.withUnsafeBufferPointer { storage in
-                for set in sets {
-                    let entries = UnsafeBufferPointer(
-                        rebasing: storage[Int(offsets[set])..<Int(offsets[set + 1])])
-                    guard entries.count == words.count * 4 else {
-                        for row in entries { words[Int(row &>> 6)] |= 1 &<< UInt64(row) }
-                        continue
-                    }
-                    let bits = UnsafeRawBufferPointer(entries)
-                    for index in words.indices {
-                        words[index] |= bits.loadUnaligned(fromByteOffset: index &* 8, as: UInt64.self)
+            marks.withUnsafeMutableBufferPointer { marks in
+                storage.withUnsafeBufferPointer { storage in
+                    for set in sets {
+                        let entries = storage[Int(offsets[set])..<Int(offsets[set + 1])]
+                        Self.add(UnsafeBufferPointer(rebasing: entries), to: words, or: marks)
                     }
                 }
+                if !marks.isEmpty { Self.pack(UnsafeRawBufferPointer(marks), into: words) }
             }
         }
         return RowSet(words: words)
+    }
+
+    @inline(__always)
+    private static func add(
+        _ entries: UnsafeBufferPointer<UInt16>, to words: UnsafeMutableBufferPointer<UInt64>,
+        or marks: UnsafeMutableBufferPointer<UInt8>
+    ) {
+        if entries.count == words.count * 4 {
+            let bits = UnsafeRawBufferPointer(entries)
+            for index in words.indices {
+                words[index] |= bits.loadUnaligned(fromByteOffset: index &* 8, as: UInt64.self)
+            }
+        } else if marks.isEmpty {
+            for row in entries { words[Int(row &>> 6)] |= 1 &<< UInt64(row) }
+        } else {
+            for row in entries { marks[Int(row)] = 1 }
+        }
+    }
+
+    private static func pack(_ marks: UnsafeRawBufferPointer, into words: UnsafeMutableBufferPointer<UInt64>)
+    {
+        let bytes = UnsafeMutableRawBufferPointer(words)
+        for index in bytes.indices {
+            // The product has the low bit of each of eight bytes in its top byte.
+            let eight = marks.loadUnaligned(fromByteOffset: index &* 8, as: UInt64.self)
+            bytes[index] |= UInt8(truncatingIfNeeded: (eight &* 0x0102_0408_1020_4080) &>> 56)
+        }
     }
 }

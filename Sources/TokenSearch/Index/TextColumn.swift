@@ -4,10 +4,16 @@ struct TextColumn: Sendable {
     private var trigrams: Trigrams?
     /// The rows that were written since the trigrams were built.
     private var stale = RowSet()
+    /// The rows whose values are at most so long, as of when the trigrams were built.
+    private var shortRows: [(length: Int, rows: RowSet)] = []
 
     init(_ values: ByteStrings = ByteStrings()) { self.values = values }
 
-    var byteCount: Int { values.byteCount + (trigrams?.byteCount ?? 0) + stale.byteCount }
+    var byteCount: Int {
+        shortRows.reduce(values.byteCount + (trigrams?.byteCount ?? 0) + stale.byteCount) {
+            $0 + $1.rows.byteCount
+        }
+    }
 
     /// Builds the trigrams if they are missing or have fallen behind.
     mutating func refresh(_ tuning: Tuning) {
@@ -15,6 +21,11 @@ struct TextColumn: Sendable {
             return
         }
         (trigrams, stale) = (Trigrams(values), RowSet())
+        shortRows = values.withValues { values in
+            [3, 5, 8].map { length in
+                (length, RowSet(allBelow: values.count).filter { values[$0].count <= length }.asBitset)
+            }
+        }
     }
 
     mutating func set(_ folded: [UInt8], at row: Int) {
@@ -39,6 +50,14 @@ struct TextColumn: Sendable {
     func rows(thatMayMatch pattern: TextPattern, among rows: RowSet) -> RowSet {
         guard let trigrams, stale.isEmpty else { return rows }
         return trigrams.narrow(rows, to: pattern, isAllRows: rows.count == values.count).rows
+    }
+
+    /// A cheap superset of the rows whose values have at most `length` bytes.
+    func rows(thatMayFit length: UInt64, among rows: RowSet) -> RowSet {
+        guard rows.count > 64, let short = shortRows.first(where: { $0.length >= length }) else {
+            return rows
+        }
+        return rows.intersection(short.rows.union(stale))
     }
 
     func rowsWithValue(among rows: RowSet) -> RowSet {
