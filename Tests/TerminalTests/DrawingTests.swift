@@ -1,6 +1,7 @@
 import Testing
 import TokenSearch
 import TokenSearchExamples
+import TokenSearchTestSupport
 
 @testable import TokqTerminal
 

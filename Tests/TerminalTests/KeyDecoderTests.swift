@@ -1,4 +1,5 @@
 import Testing
+import TokenSearchTestSupport
 
 @testable import TokqTerminal
 
