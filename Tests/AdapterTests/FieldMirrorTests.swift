@@ -81,6 +81,16 @@ struct FieldMirrorTests {
         #expect(field.drawn == "[spicy]n")
     }
 
+    @Test(arguments: [false, true])
+    func textThatBecameATokenIsNotTypedAgainWithTheNextKey(afterWriteBack: Bool) async {
+        let field = await Field(Plan.samples, Plan.schema, Plan.configuration)
+        field.type("bu")
+        if afterWriteBack { field.turn(draws: false) }
+        field.type("会")
+        field.turn()
+        #expect(field.drawn == "[Business]会")
+    }
+
     @Test func backspaceBeforeTheWriteBackBringsNoTextBack() async {
         let field = await meals()
         field.type("beef ")
