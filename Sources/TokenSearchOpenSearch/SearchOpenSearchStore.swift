@@ -39,7 +39,7 @@ where Record.ID: Encodable {
     ///   - replacing: Whether to replace a store that holds records, whatever its schema, or to throw.
     @discardableResult
     public static func load(
-        _ records: some Sequence<Record>, into url: URL, schema: SearchSchema<Record>,
+        _ records: some Sequence<Record> & Sendable, into url: URL, schema: SearchSchema<Record>,
         configuration: SearchOpenSearchConfiguration = .init(), replacing: Bool = false
     ) async throws -> Self {
         try await load(
@@ -47,6 +47,7 @@ where Record.ID: Encodable {
             metadata: nil)
     }
 
+    /// `records` is read on another thread, so a lazy one must hold no closure that belongs to an actor.
     @discardableResult
     package static func load(
         _ records: some Sequence<Record>, into url: URL, schema: SearchSchema<Record>,
@@ -70,12 +71,12 @@ where Record.ID: Encodable {
     /// Replaces the records that have the same ids, in their places, and adds the others at the end.
     ///
     /// OpenSearch has no transactions: if this throws, some records may be in. It is safe to repeat.
-    public func upsert(_ records: some Sequence<Record>) async throws {
+    public func upsert(_ records: some Sequence<Record> & Sendable) async throws {
         try await client.reporting { try await loader().upsert(records) }
     }
 
     /// Removes the records with these ids, if there are any. It is safe to repeat.
-    public func remove(ids: some Sequence<Record.ID>) async throws {
+    public func remove(ids: some Sequence<Record.ID> & Sendable) async throws {
         try await client.reporting { try await loader().remove(ids: ids) }
     }
 

@@ -41,11 +41,13 @@ where Record.ID: Encodable {
     ///   - replacing: Whether to replace a store that holds records, whatever its schema, or to throw.
     @discardableResult
     public static func load(
-        _ records: some Sequence<Record>, into url: URL, schema: SearchSchema<Record>, replacing: Bool = false
+        _ records: some Sequence<Record> & Sendable, into url: URL, schema: SearchSchema<Record>,
+        replacing: Bool = false
     ) async throws -> Self {
         try await load(records, into: url, schema: schema, replacing: replacing, metadata: nil)
     }
 
+    /// `records` is read on another thread, so a lazy one must hold no closure that belongs to an actor.
     @discardableResult
     package static func load(
         _ records: some Sequence<Record>, into url: URL, schema: SearchSchema<Record>, replacing: Bool,
@@ -73,12 +75,12 @@ where Record.ID: Encodable {
     }
 
     /// Replaces the records that have the same ids, in their places, and adds the others at the end.
-    public func upsert(_ records: some Sequence<Record>) async throws {
+    public func upsert(_ records: some Sequence<Record> & Sendable) async throws {
         try await change { try records.forEach($0.upsert) }
     }
 
     /// Removes the records with these ids, if there are any.
-    public func remove(ids: some Sequence<Record.ID>) async throws {
+    public func remove(ids: some Sequence<Record.ID> & Sendable) async throws {
         try await change { try ids.forEach($0.remove) }
     }
 

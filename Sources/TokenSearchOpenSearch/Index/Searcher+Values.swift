@@ -93,8 +93,3 @@ extension Searcher {
             size: tuning.buckets)
     }
 }
-
-extension Spelling {
-    /// The first clues are the word's pieces, in order.
-    fileprivate var word: String { clues.prefix(allowedEdits + 1).map(\.text).joined() }
-}

@@ -145,7 +145,8 @@ struct SQLiteFileTests {
                 (try? store.database.readNow { try $0.rows("SELECT id FROM records") { $0.text(0) } }) ?? []
         }
         try await Store.load(
-            records, into: file, schema: .init(fields: [.category("note", \.note)]), replacing: true)
+            records, into: file, schema: .init(fields: [.category("note", \.note)]), replacing: true,
+            metadata: nil)
         #expect(seen == ["1", "2"])
     }
 
@@ -157,7 +158,7 @@ struct SQLiteFileTests {
                 signal.finish()
                 return Thing(id: id)
             }
-            try await Store.load(endless, into: file, schema: Thing.schema, replacing: true)
+            try await Store.load(endless, into: file, schema: Thing.schema, replacing: true, metadata: nil)
         }
         for await _ in started {}
         task.cancel()
@@ -170,7 +171,7 @@ struct SQLiteFileTests {
         try await Store.load(Self.earlier, into: file, schema: Thing.schema)
         await #expect(processExitsWith: .signal(SIGKILL)) { [file = file as URL] in
             let records = SQLiteFileTests.bulky { raise(SIGKILL) }
-            try await Store.load(records, into: file, schema: Thing.schema, replacing: true)
+            try await Store.load(records, into: file, schema: Thing.schema, replacing: true, metadata: nil)
         }
         #expect(try Data(contentsOf: URL(fileURLWithPath: file.path + "-wal")).count > 1_000_000)
         try await expectEarlierRecords()
@@ -189,7 +190,8 @@ struct SQLiteFileTests {
             setrlimit(resource, &limit)
             await expectError(containing: "SQLite failed") {
                 try await Store.load(
-                    SQLiteFileTests.bulky {}, into: file, schema: Thing.schema, replacing: true)
+                    SQLiteFileTests.bulky {}, into: file, schema: Thing.schema, replacing: true, metadata: nil
+                )
             }
         }
         try await expectEarlierRecords()
