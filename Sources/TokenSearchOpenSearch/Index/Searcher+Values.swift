@@ -71,14 +71,7 @@ extension Searcher {
             let (folded, spelling) = Mapping.split(label: bucket.text)
             values[folded, default: .init(value: spelling, count: 0)].count += bucket.docCount
         }
-        return values.compactMap { folded, value in
-            (facet.pattern.map { $0.bestPlace(in: folded) } ?? .whole).map {
-                (place: $0, folded: folded, value: value)
-            }
-        }.sorted { left, right in
-            let (first, second) = ((left.place, -left.value.count), (right.place, -right.value.count))
-            return first == second ? left.folded.lexicographicallyPrecedes(right.folded) : first < second
-        }.prefix(facet.limit).map(\.value)
+        return facet.best(of: values)
     }
 
     /// A long pattern would make too large an automaton, and it leaves few values anyway.

@@ -7,9 +7,13 @@ protocol ColumnLayout {
     func value(_ field: Int) throws -> SQL
     /// A condition that holds when one of the field's values matches.
     func matching(_ field: Int, _ pattern: TextPattern) throws -> SQL
+    /// A condition that holds when the field's number is in the range.
+    func matching(_ field: Int, _ range: Range<Double>) throws -> SQL
 }
 
 extension ColumnLayout {
+    func matching(_ field: Int, _ range: Range<Double>) throws -> SQL { .number(try value(field), in: range) }
+
     /// A condition that is true for the records that match, and false or `NULL` for the others.
     func condition(_ filter: Filter) throws -> SQL {
         switch filter {
@@ -24,7 +28,7 @@ extension ColumnLayout {
             let condition = try condition(filter)
             return condition == .never ? .always : "(\(condition)) IS NOT 1"
         case .text(let field, let pattern): return try matching(field, pattern)
-        case .range(let field, let range): return .number(try value(field), in: range)
+        case .range(let field, let range): return try matching(field, range)
         case .has(let field): return "\(try value(field)) IS NOT NULL"
         case .closure(let preset): throw catalog.refusal(ofClosure: preset, by: "SQLite")
         }

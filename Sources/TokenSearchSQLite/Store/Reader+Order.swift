@@ -38,7 +38,7 @@ extension Reader {
 
     /// The number of matches, and their rows if they are few.
     private func matches(_ page: SearchRequest.Page) throws -> (total: Int, few: [Int]?) {
-        let condition = try condition(page.filter)
+        let condition = try countingCondition(page.filter)
         guard condition != .always, !page.range.isEmpty else { return (try count(page.filter), nil) }
         var (total, rows) = (0, [Int]())
         let most = tuning.mostListedRows

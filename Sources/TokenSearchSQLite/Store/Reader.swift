@@ -6,6 +6,8 @@ struct Tuning: Sendable {
     var mostListedCodes = 64
     /// Up to this many matches are remembered, so that ordering them does not run the filter again.
     var mostListedRows = 1000
+    /// A range that holds more than one record in this many is scanned for, not looked up.
+    var wideRange = 12
     var allowsTrigrams = Tables.systemHasTrigrams
 }
 
@@ -17,6 +19,7 @@ final class Reader: ColumnLayout {
     var prefersTrigrams = true
     /// Nil where there are too many.
     private var knownCodes: [Filter: [Int]?] = [:]
+    private var knownWidths: [Filter: Bool] = [:]
     private var knownCounts: [Filter: Int] = [:]
 
     var catalog: Catalog { tables.catalog }
@@ -41,7 +44,7 @@ final class Reader: ColumnLayout {
             }
         }
         response.figures.counts = try request.counts.map(count)
-        response.figures.facets = try request.facets.map(valueCounts)
+        response.figures.facets = try valueCounts(request.facets)
         response.figures.extents = try request.extents.map(extent)
         response.figures.respellings = try request.respellings.map(nearestWord)
         return response
@@ -71,6 +74,26 @@ final class Reader: ColumnLayout {
         return pattern.place == .anywhere ? found : .all([found, exact])
     }
 
+    /// The planner takes every range for a narrow one, and would fetch most of the table in random order.
+    func matching(_ field: Int, _ range: Range<Double>) throws -> SQL {
+        let (indexed, key) = (SQL.number(value(field), in: range), Filter.range(field: field, range))
+        if knownWidths[key] == nil {
+            knownWidths[key] =
+                try connection.integer(
+                    """
+                    SELECT 1 FROM facts WHERE \(indexed)
+                    LIMIT 1 OFFSET (SELECT coalesce(max(row), 0) FROM facts) / \(tuning.wideRange)
+                    """) == 1
+        }
+        return knownWidths[key] == true ? .number("+\(value(field))", in: range) : indexed
+    }
+
+    /// The condition for a statement that reads no other column, where a range's index is all it needs.
+    func countingCondition(_ filter: Filter) throws -> SQL {
+        guard case .range(let field, let range) = filter else { return try condition(filter) }
+        return .number(value(field), in: range)
+    }
+
     /// The codes of a field's values that match, as a list or a subquery; nil if there are none.
     ///
     /// Looking first lets fields with no such value drop out, which leaves the planner a simple statement.
@@ -90,7 +113,7 @@ final class Reader: ColumnLayout {
 
     func count(_ filter: Filter) throws -> Int {
         if let count = knownCounts[filter] { return count }
-        let condition = try condition(filter)
+        let condition = try countingCondition(filter)
         let count = try connection.integer(
             condition == .always
                 ? "SELECT count(*) FROM facts" : "SELECT count(*) FROM facts WHERE \(condition)")
@@ -98,7 +121,7 @@ final class Reader: ColumnLayout {
         return count
     }
 
-    private func valueCounts(_ facet: SearchRequest.Facet) throws -> [Figures.ValueCount] {
+    func valueCounts(_ facet: SearchRequest.Facet) throws -> [Figures.ValueCount] {
         guard let counted = try counted(facet.field, facet.pattern.map { [$0] }, among: facet.filter) else {
             return []
         }

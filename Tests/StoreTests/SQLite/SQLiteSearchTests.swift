@@ -7,7 +7,7 @@ import TokenSearchTestSupport
 
 struct SQLiteSearchTests {
     private static let tunings = [
-        TokenSearchSQLite.Tuning(), .init(mostListedCodes: 1, mostListedRows: 0),
+        TokenSearchSQLite.Tuning(), .init(mostListedCodes: 1, mostListedRows: 0, wideRange: 1),
         .init(mostListedRows: 10, allowsTrigrams: false),
     ]
 
@@ -32,6 +32,18 @@ struct SQLiteSearchTests {
     @Test(arguments: tunings.indices) func specialCharactersAreText(tuning: Int) async throws {
         try await store(Thing.awkward, tuning: tuning)
             .expectPlainResults(holding: Thing.awkward, for: Thing.awkwardQueries)
+    }
+
+    @Test func categoriesThatAreCountedInOnePassAgreeWithThePlainBackEnd() async throws {
+        var random = Seeded(8)
+        let things = random.things(80)
+        let fields =
+            Thing.schema.fields + [.category("initial", { $0.name.map { $0.folded.prefix(2).description } })]
+        try await SearchSQLiteStore.load(
+            things, into: scratch["things.sqlite"], schema: .init(fields: fields)
+        )
+        .expectPlainResults(
+            holding: things, for: ["delta:>0 ", "-done:yes e", "has:tags d", "a 会", "red ", "owner:birch e"])
     }
 
     @Test func theQueryCasesPass() async throws {
