@@ -85,7 +85,7 @@ def commands() -> Figures:
     path = str(places("names", "csv"))
     duck = (
         "import duckdb, time; start = time.perf_counter();"
-        f"print(duckdb.sql(\"SELECT count(*) FROM read_csv('{path}') WHERE name ILIKE '%ber%'\").fetchall()[0][0],"
+        f"print(duckdb.sql(\"SELECT count(*) FROM read_csv('{path}', quote=chr(34)) WHERE name ILIKE '%ber%'\").fetchall()[0][0],"
         " time.perf_counter() - start)"
     )
     lines = {
