@@ -183,6 +183,29 @@ import TokenSearchTestSupport
         #expect(new.tokens.map(\.isValid) == [true, true, false])
     }
 
+    @Test func newRecordsKeepTheLoadedPagesAndANewQueryDoesNot() async {
+        let records = (0..<40).map { Thing(id: $0, name: "n") }
+        let field = field(SearchIndex(records, schema: Thing.schema)) { $0.pageSize = 10 }
+        var counts: [Int] = []
+        for step in [
+            {}, field.loadMore, { field.setRecords(records.reversed()) }, field.loadMore, { field.type("n") },
+        ] {
+            step()
+            await field.settled()
+            counts.append(field.results.count)
+        }
+        #expect(counts == [10, 20, 20, 30, 10])
+    }
+
+    @Test func suggestionsStayWhenATokenOnlyChangesItsLooks() async {
+        let field = field { $0.initialTokens = [SearchToken(query: "tags:red")] }
+        await field.settled()
+        let offered = field.offered
+        field.send(.replacedToken("tags:red", with: SearchToken("Crimson", query: "tags:red")))
+        await field.settled()
+        #expect(field.offered == offered && !offered.isEmpty)
+    }
+
     @Test func manyRecordsAreIndexedInTheBackground() async {
         let field = SearchSession((0..<3000).map { Thing(id: $0, name: "n\($0)") }, schema: Thing.schema)
         await field.typeAndWait("n2999")

@@ -32,6 +32,13 @@ import TokenSearchTestSupport
         }
     }
 
+    @Test func recentsThatOnlyLookAlikeAreBothKeptUntilAllAreRemoved() {
+        let field = submit(["a OR b", "a or b"], to: .file(file))
+        #expect(field.recents == ["a or b", "a OR b"])
+        field.removeAllRecents()
+        #expect(submit([], to: .file(file)).recents == [])
+    }
+
     @Test func aDamagedFileIsSetAsideEachTime() throws {
         for (junk, name) in [("{oops", "recents.json.damaged"), ("[]", "recents.json.2.damaged")] {
             try Data(junk.utf8).write(to: file)

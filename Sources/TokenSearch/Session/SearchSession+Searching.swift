@@ -28,7 +28,7 @@ extension SearchSession {
 
     /// Asks for whatever the last change made stale. Returns whether new results are on their way.
     @discardableResult
-    func search(after delay: TimeInterval = 0, evenIfSame: Bool = false) -> Bool {
+    func search(after delay: TimeInterval = 0, evenIfSame: Bool = false, keepingPages: Bool = false) -> Bool {
         let typing = typingInquiry()
         let isLive = configuration.mode == .asYouType
         var wanted = typing
@@ -39,6 +39,10 @@ extension SearchSession {
         guard isNew else { return false }
         if isLive { lanes.suggestions.cancel() }
 
+        // A list that was scrolled far down must not shrink because a record changed.
+        if keepingPages, inquiry?.asksTheSame(as: wanted) == true {
+            wanted.options.limit = max(wanted.options.limit ?? 0, results.count)
+        }
         wanted.checksTokens = checksTokens
         (inquiry, status, failedPage) = (wanted, .loading, false)
         lanes.results.start(after: delay, in: configuration.environment) { [backend, wanted] in
@@ -106,6 +110,7 @@ extension SearchSession {
         (next.options.offset, next.options.facets, next.suggestions, next.checksTokens) = (
             results.count, [], nil, false
         )
+        next.options.limit = max(configuration.pageSize, 1)
         if failedPage { status = .loading }
         lanes.results.start(in: configuration.environment) { [backend, next] in
             try await backend.results(for: next)

@@ -117,8 +117,11 @@ public final class SearchSession<Record: Sendable> {
 
         let said = configuration.environment.strings.sentence(from: before, to: state)
         let isTyping = state.tokens == before.tokens && !change.isSubmit && !state.text.isEmpty
+        // A token with only new looks asks the same, but the suggestions that were just dropped must come back.
+        let isLiveChange = configuration.mode == .asYouType && state.tokens != before.tokens
         let isSearching = search(
-            after: isTyping ? configuration.debounce : 0, evenIfSame: change.isSubmit && status.isFailure)
+            after: isTyping ? configuration.debounce : 0,
+            evenIfSame: isLiveChange || (change.isSubmit && status.isFailure))
         if isSearching, state.tokens != before.tokens { sentence = said } else { change.announcement = said }
         notify(change)
     }
@@ -168,64 +171,12 @@ public final class SearchSession<Record: Sendable> {
         }
     }
 
-    // MARK: Restoring
-
-    /// The field as it is now, to encode and to hand to ``restore(_:)`` later.
-    public var state: SearchState {
-        let field = editor.state
-        return SearchState(
-            .init(
-                tokens: tokens, text: text, run: field.contents.run, anchor: field.anchor, head: field.head,
-                scope: scope?.id, sort: configuration.sort, isPresented: isPresented, isFocused: isFocused))
-    }
-
-    /// Brings back a state, and searches. A token whose field or value is gone stays, marked as invalid.
-    public func restore(_ state: SearchState) {
-        editor = Editor(rules: editor.rules, state: state.field(maker: editor.rules.maker))
-        presence = (state.stored.isPresented, state.stored.isFocused)
-        (scopeID, submitted, isJustSubmitted, checksTokens) = (
-            state.stored.scope, editor.state.contents, false, true
-        )
-        // Setting the configuration runs the search.
-        configuration.sort = state.stored.sort.flatMap {
-            backend.schema.catalog.field(named: $0.field) == nil ? nil : $0
-        }
-    }
-
-    // MARK: Recents
-
-    /// The queries that were submitted, newest first.
-    public var recents: [String] { recentQueries.queries }
-
-    /// Why the recents' store could not be used last time. Searching goes on without it.
-    public var recentsError: SearchError? { recentQueries.error }
-
-    /// Forgets one recent query.
-    public func removeRecent(_ query: String) {
-        recentQueries.update(in: configuration.recentsStore) { $0.removeAll { $0 == query } }
-        notify()
-    }
-
-    /// Forgets all recent queries.
-    public func removeAllRecents() {
-        recentQueries.update(in: configuration.recentsStore) { $0 = [] }
-        notify()
-    }
-
-    private func remember(_ query: SearchQuery) {
-        guard !query.isEmpty, !query.isRefused else { return }
-        let (text, limit) = (query.description, max(configuration.recentsLimit, 0))
-        recentQueries.update(in: configuration.recentsStore) {
-            $0 = Array(([text] + $0.filter { $0.folded != text.folded }).prefix(limit))
-        }
-    }
-
     // MARK: Settings
 
     private func reconfigure() {
         updateRules()
         recentQueries.update(in: configuration.recentsStore)
-        search(evenIfSame: true)
+        search(evenIfSame: true, keepingPages: true)
         notify()
     }
 

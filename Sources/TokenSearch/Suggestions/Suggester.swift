@@ -118,8 +118,10 @@ final class Suggester {
                     .value, token: longer, count: value.count, span: words.count)
                 suggestion.replacedToken = token.id
                 guard !chosen.contains(longer.meaning) else { continue }
-                shelf.add(.value, span: words.count + 1, place: .start, count: value.count, isDeclared: false)
-                { suggestion }
+                let span = words.count + 1
+                shelf.add(.value, span: span, place: .start, count: value.count, isDeclared: false) {
+                    suggestion
+                }
             }
         }
     }
@@ -148,25 +150,25 @@ final class Suggester {
         }
         guard !info.kind.isChoice else { return offerValues(of: field, slot) }
         if let term = lexeme.term, slot.pattern != nil, context.checker.problems(term).isEmpty {
-            self.offer(term, .value, Slot(span: 1), place: .whole, keepsOrder: true)
+            offer(term, .value, Slot(span: 1), place: .whole, keepsOrder: true)
         }
-        func offer(_ values: [Term.Value], label: (Int) -> String = { _ in "" }) {
+        func offerInOrder(_ values: [Term.Value], label: (Int) -> String = { _ in "" }) {
             for (index, value) in values.enumerated() {
                 let place = place(of: slot, in: value.description, label(index))
-                self.offer(
+                offer(
                     .field(info.printedName, slot.earlierValues + [value]), .value, slot,
                     place: place.map { _ in .start }, keepsOrder: true)
             }
         }
         switch info.kind {
-        case .flag: offer([.plain("yes"), .plain("no")])
+        case .flag: offerInOrder([.plain("yes"), .plain("no")])
         case .date:
-            offer(TokenMaker.namedDates.map { .plain($0.text) }) {
+            offerInOrder(TokenMaker.namedDates.map { .plain($0.text) }) {
                 context.strings(TokenMaker.namedDates[$0].label)
             }
         case .number where settings.isCounted:
             context.batch.extent(.init(field: field, filter: pool(slot, field: field))) {
-                offer($0.map(Term.Value.usefulRanges) ?? [])
+                offerInOrder($0.map(Term.Value.usefulRanges) ?? [])
             }
         default: break
         }
@@ -180,28 +182,28 @@ final class Suggester {
         }
         guard info.choices.isEmpty ? settings.isCounted : !declared.isEmpty else { return }
 
-        func offer(_ found: [Figures.ValueCount]) {
+        func offerFound(_ found: [Figures.ValueCount]) {
             let taken = Set(
                 context.chosenValues(in: rest(slot), field: field).map(\.folded)
                     + slot.earlierValues.compactMap(\.text?.folded))
-            func offer(_ value: String, count: Int?, place: TextPattern.Place?) {
+            func offerValue(_ value: String, count: Int?, place: TextPattern.Place?) {
                 guard taken.isEmpty || !taken.contains(value.folded) else { return }
                 let term = Term.field(info.printedName, slot.earlierValues + [.plain(value)])
-                self.offer(
+                offer(
                     term, .value, slot, place: place, count: isPlain(slot) ? count : nil,
                     isDeclared: !info.choices.isEmpty)
             }
             if info.choices.isEmpty {
                 for value in found {
-                    offer(value.value, count: value.count, place: place(of: slot, in: value.value))
+                    offerValue(value.value, count: value.count, place: place(of: slot, in: value.value))
                 }
             }
             for (choice, place) in declared {
                 let count = found.first { Folder.fold($0.value) == choice.foldedValue }?.count ?? 0
-                offer(choice.value, count: settings.isCounted ? count : nil, place: place)
+                offerValue(choice.value, count: settings.isCounted ? count : nil, place: place)
             }
         }
-        guard settings.isCounted else { return offer([]) }
+        guard settings.isCounted else { return offerFound([]) }
         let limit =
             min(settings.limit, 10_000) + context.chosenValues(in: rest(slot), field: field).count
             + slot.earlierValues.count
@@ -210,7 +212,7 @@ final class Suggester {
             .init(
                 field: field, filter: pool(slot, field: field), pattern: isDeclared ? nil : slot.pattern,
                 limit: isDeclared ? .max : limit)
-        ) { if isDeclared || !$0.isEmpty { offer($0) } }
+        ) { if isDeclared || !$0.isEmpty { offerFound($0) } }
     }
 
     // MARK: Counting
