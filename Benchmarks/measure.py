@@ -111,7 +111,7 @@ def commands() -> Figures:
 
 def opensearch() -> Figures:
     script = ROOT / "scripts/opensearch"
-    url = subprocess.check_output([script, "start"], text=True).split()[-1]
+    url = subprocess.check_output([script, "start"], text=True, env={**os.environ, "OPENSEARCH_HEAP": "2g"}).split()[-1]
     try:
         return library("places", places("names"), "--store", f"{url}/benchmark")
     finally:

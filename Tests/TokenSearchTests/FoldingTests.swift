@@ -84,6 +84,22 @@ import TokenSearchTestSupport
         #expect(text.ranges(matching: [TextPattern("ex", .anywhere)!]) == [text.startIndex..<text.endIndex])
     }
 
+    @Test func aLongValueGivesTheNearestWordThatItsWordsGive() throws {
+        var random = Seeded(4)
+        var found = 0
+        for _ in 0..<400 {
+            func word() -> String { String(random.several(4...9) { $0.pick(Array("abя")) }) }
+            let words = (0..<40).map { _ in word() }
+            var whole = try #require(Spelling(of: word()))
+            var oneByOne = whole
+            words.map { $0 + random.pick([" ", "-", "・"]) }.joined().withBytes { whole.consider($0) }
+            for word in Set(words) { word.withBytes { oneByOne.consider($0) } }
+            #expect(whole.nearest == oneByOne.nearest)
+            found += whole.nearest == nil ? 0 : 1
+        }
+        #expect(found > 100)
+    }
+
     @Test func everyNearWordMatchesAClue() throws {
         var random = Seeded(3)
         for _ in 0..<2000 {

@@ -4,6 +4,8 @@ package struct Spelling: Sendable {
     private let letters: [UInt32]
     private let letterMask: UInt64
     package let allowedEdits: Int
+    /// Patterns of which every near word matches at least one, for a back end to narrow its values by.
+    package private(set) var clues: [TextPattern] = []
     private var found: [[UInt8]: (edits: Int, count: Int)] = [:]
     private var candidate: [UInt32] = []
 
@@ -19,6 +21,7 @@ package struct Spelling: Sendable {
     private init(letters: [UInt32], allowedEdits: Int) {
         (self.letters, self.allowedEdits) = (letters, allowedEdits)
         letterMask = letters.reduce(0) { $0 | 1 &<< UInt64($1) }
+        clues = makeClues()
     }
 
     /// The misspelt word, folded.
@@ -27,8 +30,7 @@ package struct Spelling: Sendable {
     /// The same search at each distance in turn. The first that finds a word has the answer.
     package var stages: [Spelling] { (1...allowedEdits).map { Spelling(letters: letters, allowedEdits: $0) } }
 
-    /// Patterns of which every near word matches at least one, for a back end to narrow its values by.
-    package var clues: [TextPattern] {
+    private func makeClues() -> [TextPattern] {
         // Of n + 1 pieces, n edits leave one whole, unless a swap across a cut spoils two.
         let cuts = (0...allowedEdits + 1).map { $0 * letters.count / (allowedEdits + 1) }
         var clues = zip(cuts, cuts.dropFirst()).map {
@@ -80,6 +82,21 @@ package struct Spelling: Sendable {
     /// Looks at one folded value. `times` gives the number of records that hold it.
     package mutating func consider(_ value: Bytes, times: @autoclosure () -> Int = 1) {
         var counted: [[UInt8]] = []
+        guard value.count > 128 else { return considerWords(in: value, counted: &counted, times: times) }
+        // In long text, finding the clues is much quicker than reading every word.
+        for clue in clues {
+            clue.bytes.withUnsafeBufferPointer { needle in
+                var end = 0
+                while let hit = clue.place.find(needle, in: value, 0..<value.count, from: end) {
+                    let start = value[..<hit].lastIndex(of: 0x20) ?? 0
+                    end = value[hit...].firstIndex(of: 0x20) ?? value.count
+                    considerWords(in: value.part(start..<end), counted: &counted, times: times)
+                }
+            }
+        }
+    }
+
+    private mutating func considerWords(in value: Bytes, counted: inout [[UInt8]], times: () -> Int) {
         var position = 0
         while position < value.count {
             let start = position
