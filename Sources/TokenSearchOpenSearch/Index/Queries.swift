@@ -96,8 +96,10 @@ struct Queries {
                 + (Unicode.Scalar(value).map(String.init) ?? "")
         }
         let mark = literal(UInt32(Mapping.labelMark))
+        // Lucene lets no escaped character begin a range. None of these ends needs escaping in a class.
         let separators = Words.separators.map {
-            literal(max($0.lowerBound, 0x20)) + "-" + literal($0.upperBound)
+            [max($0.lowerBound, 0x20), $0.upperBound].compactMap(Unicode.Scalar.init).map(String.init)
+                .joined(separator: "-")
         }
         let before =
             switch pattern.place {

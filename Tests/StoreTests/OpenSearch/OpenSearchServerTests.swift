@@ -54,6 +54,17 @@ struct OpenSearchServerTests {
         try await QueryCases.expectPassing(on: load(QueryCases.things()))
     }
 
+    @Test func aRareValueIsSuggestedFirstWhateverSeparatorStartsItsWord() async throws {
+        let separators = Array("!#&(*+.;=?\\]^_|~«—、」")
+        let common = (0..<24).map { "a\($0 / 2)" + separators.indices.map { "q\($0)x" }.joined() }
+        let rare = separators.enumerated().map { "st\($1)q\($0)x" }
+        let store = try await load((common + rare).enumerated().map { Thing(id: $0, owner: $1) })
+        for (index, owner) in rare.enumerated() {
+            let results = try await store.results(for: "q\(index)x", options: .init(limit: 0, suggests: true))
+            #expect(results.suggestions.first?.token?.shortLabel == owner)
+        }
+    }
+
     @Test func specialCharactersAreText() async throws {
         try await load(Thing.awkward).expectPlainResults(holding: Thing.awkward, for: Thing.awkwardQueries)
     }
