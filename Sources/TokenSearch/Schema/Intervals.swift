@@ -1,6 +1,8 @@
 import Foundation
 
 extension Term.Value {
+    static let flags = ["yes": true, "true": true, "no": false, "false": false]
+
     /// The numbers, seconds or flags that the value stands for; nil if it does not fit `kind`.
     func interval(as kind: SearchFieldKind, in environment: SearchEnvironment) -> Range<Double>? {
         func read(_ text: String, isBound: Bool = true) -> Range<Double>? {
@@ -8,7 +10,7 @@ extension Term.Value {
             let text = text.folded
             switch kind {
             case .date: return DateText(text, environment: environment).interval(isBound: isBound)
-            case .flag: return ["yes": 1, "true": 1, "no": 0, "false": 0][text].map(Range.init(only:))
+            case .flag: return Term.Value.flags[text].map { Range(only: $0 ? 1 : 0) }
             default: return Double(decimal: text).map(Range.init(only:))
             }
         }

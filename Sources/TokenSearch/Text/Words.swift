@@ -6,6 +6,15 @@ package enum Words {
         0x3008...0x3011, 0x30FB...0x30FB,
     ]
 
+    /// The separators as the inside of a character class, for `GLOB` and for Lucene.
+    ///
+    /// Nothing is escaped, since Lucene lets no escaped character begin a range. Folded text holds
+    /// nothing below a space.
+    package static let separatorClass: String = separators.map { range in
+        [max(range.lowerBound, 0x20), range.upperBound].compactMap(Unicode.Scalar.init).map(String.init)
+            .joined(separator: "-")
+    }.joined()
+
     @inline(__always)
     static func isSeparator(_ scalar: UInt32) -> Bool {
         if scalar < 0xC0 { return (scalar | 0x20) &- 0x61 >= 26 && scalar &- 0x30 >= 10 }

@@ -65,7 +65,7 @@ struct TokenMaker: Sendable {
         switch field.kind {
         case .text: return value
         case .category, .tags: return field.choice(value)?.label ?? value
-        case .flag: return Self.flags[value.lowercased()].map { strings($0 ? .yes : .no) } ?? value
+        case .flag: return Term.Value.flags[value.lowercased()].map { strings($0 ? .yes : .no) } ?? value
         case .date: return Self.namedDates.first { $0.text == value }.map { strings($0.label) } ?? value
         case .number:
             // Long runs of zeros are hard to count. Years stay as they are.
@@ -79,8 +79,6 @@ struct TokenMaker: Sendable {
         ("today", .today), ("yesterday", .yesterday), ("-0w", .thisWeek), ("-0mo", .thisMonth),
         ("-0y", .thisYear),
     ]
-
-    static let flags = ["yes": true, "true": true, "no": false, "false": false]
 
     /// `#name` for a preset or a declared value needs no data to be understood.
     private func resolvingMarker(_ term: Term) -> Term {
@@ -102,7 +100,8 @@ struct TokenMaker: Sendable {
                 let isFlag = catalog.field(named: name).map { catalog.fields[$0].kind } == .flag
                 let folded = values.map { value in
                     guard case .plain(let text) = value else { return value.description.folded }
-                    return (isFlag ? Self.flags[text.folded].map { $0 ? "yes" : "no" } : nil) ?? text.folded
+                    return (isFlag ? Term.Value.flags[text.folded].map { $0 ? "yes" : "no" } : nil)
+                        ?? text.folded
                 }
                 return .field(name, Set(folded).sorted().map(Term.Value.plain))
             default: return leaf

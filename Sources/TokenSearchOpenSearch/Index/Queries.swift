@@ -96,15 +96,10 @@ struct Queries {
                 + (Unicode.Scalar(value).map(String.init) ?? "")
         }
         let mark = literal(UInt32(Mapping.labelMark))
-        // Lucene lets no escaped character begin a range. None of these ends needs escaping in a class.
-        let separators = Words.separators.map {
-            [max($0.lowerBound, 0x20), $0.upperBound].compactMap(Unicode.Scalar.init).map(String.init)
-                .joined(separator: "-")
-        }
         let before =
             switch pattern.place {
             case .whole, .start: ""
-            case .wordStart: "([^\(mark)]*[\(separators.joined())])?"
+            case .wordStart: "([^\(mark)]*[\(Words.separatorClass)])?"
             case .anywhere: "[^\(mark)]*"
             }
         let text = pattern.text.unicodeScalars.map { literal($0.value) }.joined()

@@ -84,15 +84,9 @@ extension SQL {
             return "(\(folded) >= \(text) AND \(folded) < \(text + "\u{10FFFF}"))"
         case .wordStart:
             let literal = text.unicodeScalars.map { "*?[".unicodeScalars.contains($0) ? "[\($0)]" : "\($0)" }
-            let glob = "*[\(separators)]\(literal.joined())*"
+            let glob = "*[\(Words.separatorClass)]\(literal.joined())*"
             return "(instr(\(folded), \(text)) > 0 AND ' ' || \(folded) GLOB \(glob))"
         case .anywhere: return "instr(\(folded), \(text)) > 0"
         }
     }
-
-    /// The inside of a `GLOB` class. Folded text holds nothing below a space.
-    private static let separators: String = Words.separators.map { range in
-        [max(range.lowerBound, 0x20), range.upperBound].compactMap(Unicode.Scalar.init).map(String.init)
-            .joined(separator: "-")
-    }.joined()
 }
