@@ -7,18 +7,24 @@ let package = Package(
     platforms: [.iOS(.v15), .macOS(.v12), .tvOS(.v15), .watchOS(.v8), .visionOS(.v1)],
     products: [
         "TokenSearch", "TokenSearchSwiftUI", "TokenSearchUIKit", "TokenSearchSQLite", "TokenSearchPredicate",
-        "TokenSearchOpenSearch", "TokenSearchExamples",
+        "TokenSearchOpenSearch", "TokenSearchSwiftData", "TokenSearchCoreData", "TokenSearchExamples",
     ].map { .library(name: $0, targets: [$0]) } + [.executable(name: "tokq", targets: ["tokq"])],
     targets: [
         .target(name: "TokenSearch"),
-        .target(name: "TokenSearchSwiftUI", dependencies: ["TokenSearch", "TokenSearchUIKit"]),
-        .target(name: "TokenSearchUIKit", dependencies: ["TokenSearch"]),
+        .target(name: "TokenSearchStoreSupport", dependencies: ["TokenSearch"]),
+        .target(name: "TokenSearchFieldSupport", dependencies: ["TokenSearch"]),
+        .target(name: "TokenSearchSwiftUI", dependencies: ["TokenSearchFieldSupport", "TokenSearchUIKit"]),
+        .target(name: "TokenSearchUIKit", dependencies: ["TokenSearchFieldSupport"]),
         .target(
             name: "TokenSearchSQLite",
-            dependencies: ["TokenSearch", .target(name: "CSQLite", condition: .when(platforms: [.linux]))]),
+            dependencies: [
+                "TokenSearchStoreSupport", .target(name: "CSQLite", condition: .when(platforms: [.linux])),
+            ]),
         .systemLibrary(name: "CSQLite", providers: [.apt(["libsqlite3-dev"])]),
-        .target(name: "TokenSearchPredicate", dependencies: ["TokenSearch"]),
-        .target(name: "TokenSearchOpenSearch", dependencies: ["TokenSearch"]),
+        .target(name: "TokenSearchPredicate", dependencies: ["TokenSearchStoreSupport"]),
+        .target(name: "TokenSearchOpenSearch", dependencies: ["TokenSearchStoreSupport"]),
+        .target(name: "TokenSearchSwiftData", dependencies: ["TokenSearchStoreSupport"]),
+        .target(name: "TokenSearchCoreData", dependencies: ["TokenSearchStoreSupport"]),
         .target(name: "TokenSearchExamples", dependencies: ["TokenSearch"], path: "Examples/Shared"),
 
         .target(name: "TokqTable", linkerSettings: [.linkedLibrary("iconv", .when(platforms: [.macOS]))]),
@@ -42,7 +48,8 @@ let package = Package(
         .testTarget(
             name: "StoreTests",
             dependencies: [
-                "TokenSearchOpenSearch", "TokenSearchPredicate", "TokenSearchSQLite",
+                "TokenSearchOpenSearch", "TokenSearchPredicate", "TokenSearchSQLite", "TokenSearchSwiftData",
+                "TokenSearchCoreData",
                 "TokenSearchTestSupport",
             ]),
         .testTarget(
@@ -59,7 +66,10 @@ let usesDouble = Context.environment["TOKEN_SEARCH_UIKIT_DOUBLE"] != nil
 
 // The adapters' tests need neither the stores nor tokq, which does not build for iOS.
 if usesDouble || Context.environment["TOKEN_SEARCH_ADAPTERS_ONLY"] != nil {
-    let needed = ["TokenSearch", "TokenSearchExamples", "TokenSearchSwiftUI", "TokenSearchUIKit"]
+    let needed = [
+        "TokenSearch", "TokenSearchFieldSupport", "TokenSearchExamples", "TokenSearchSwiftUI",
+        "TokenSearchUIKit",
+    ]
     package.products.removeAll { !needed.contains($0.name) }
     package.targets.removeAll { !needed.contains($0.name) && $0.name != "AdapterTests" }
 }

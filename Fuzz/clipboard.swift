@@ -10,7 +10,7 @@ func fuzz(_ bytes: [UInt8]) {
     editor.update(.pasted(text))
     let (tokens, pasted) = (editor.state.tokens, editor.state.text)
     precondition(Set(tokens.map(\.id)).count == tokens.count, "two tokens share an id")
-    precondition(Set(tokens.map(\.meaning)).count == tokens.count, "a token is there twice")
+    precondition(Set(tokens.map(\.canonicalQuery)).count == tokens.count, "a token is there twice")
     precondition(editor.state.selection.upperBound <= tokens.count + pasted.utf16.count)
 
     for token in tokens { editor.update(.negatedToken(token.id)) }

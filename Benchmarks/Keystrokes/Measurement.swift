@@ -78,7 +78,7 @@ struct Measurement<Record: Dataset> {
 
     /// One pass over the folded text column for a byte that is not there.
     private func memchrPass() -> Double {
-        let text = records.flatMap { Folder.fold($0.text) }
+        let text = records.flatMap { TextNormalizer.fold($0.text) }
         return (1...9).map { absent in
             seconds { precondition(memchr(text, Int32(absent), text.count) == nil) }
         }.median

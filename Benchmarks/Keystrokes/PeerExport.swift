@@ -43,13 +43,13 @@ struct PeerExport<Record: Dataset> {
         return ["filter": tree(requests.compactMap(\.page).last?.filter ?? .nothing), "facets": facets]
     }
 
-    private func values(_ facet: SearchRequest.Facet) -> [String] {
+    private func values(_ facet: CompiledRequest.Facet) -> [String] {
         var request = SearchRequest()
         request.facets = [facet]
-        return index.respond(to: request).figures.facets[0].map(\.value)
+        return index.respond(to: request).aggregates.facets[0].map(\.value)
     }
 
-    private func tree(_ filter: Filter) -> [Any] {
+    private func tree(_ filter: CompiledFilter) -> [Any] {
         switch filter {
         case .all(let filters): ["all"] + filters.map(tree)
         case .any(let filters): ["any"] + filters.map(tree)

@@ -1,8 +1,9 @@
 import Foundation
 import TokenSearch
+import TokenSearchStoreSupport
 
 /// Keeps records in an OpenSearch index, and searches them there.
-public struct SearchOpenSearchStore<Record: Codable & Identifiable & Sendable>: SearchBackend
+public struct SearchOpenSearchStore<Record: Codable & Identifiable & Sendable>: SearchStore
 where Record.ID: Encodable {
     /// The description of the records.
     public let schema: SearchSchema<Record>

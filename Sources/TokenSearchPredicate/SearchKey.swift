@@ -1,17 +1,18 @@
 import TokenSearch
+import TokenSearchStoreSupport
 
 /// Makes the string that a model stores for a text, category or tags field, for a predicate to look in.
 ///
 /// A database cannot fold text or find the starts of words, so the key has both done in advance.
 public enum SearchKey {
     /// Rises when keys have to be made again. Save it with the database, and compare it at launch.
-    public static var version: Int { Folder.version }
+    public static var version: Int { TextNormalizer.version }
 
     /// The key for a text or category field. It is empty when there is no value.
     public static func make(_ value: String?) -> String { make(value.map { [$0] } ?? []) }
 
     /// The key for a tags field. It is empty when there are no values.
     public static func make(_ values: some Sequence<String>) -> String {
-        values.map(Folder.fold).filter { !$0.isEmpty }.map(MarkedText.value).joined()
+        values.map(TextNormalizer.fold).filter { !$0.isEmpty }.map(BoundaryEncoding.value).joined()
     }
 }

@@ -1,5 +1,6 @@
 import Foundation
 import TokenSearch
+import TokenSearchStoreSupport
 
 /// The stored property of a SwiftData or Core Data model that holds a field.
 @available(iOS 17, macOS 14, tvOS 17, watchOS 10, *)
@@ -9,7 +10,7 @@ public struct SearchProperty<Model>: Sendable {
 
     let kinds: [SearchFieldKind]
     /// The condition for a filter on this property's field.
-    let condition: @Sendable (PredicateExpressions.Variable<Model>, Filter) -> Condition
+    let condition: @Sendable (PredicateExpressions.Variable<Model>, CompiledFilter) -> Condition
 
     /// A string from ``SearchKey``, for a text, category or tags field.
     public static func key(_ path: any Path<String>) -> Self {
@@ -19,7 +20,7 @@ public struct SearchProperty<Model>: Sendable {
                 return Conditions.not(Conditions.equal(key, ""))
             }
             return PredicateExpressions.build_contains(
-                key, PredicateExpressions.build_Arg(MarkedText.needle(pattern)))
+                key, PredicateExpressions.build_Arg(BoundaryEncoding.needle(pattern)))
         }
     }
 
@@ -96,7 +97,7 @@ public struct SearchProperty<Model>: Sendable {
 }
 
 @available(iOS 17, macOS 14, tvOS 17, watchOS 10, *)
-extension Filter {
+extension CompiledFilter {
     private var range: Range<Double> {
         if case .range(_, let range) = self { range } else { -.infinity ..< .infinity }
     }

@@ -1,5 +1,6 @@
 import Foundation
 import TokenSearch
+import TokenSearchStoreSupport
 
 @available(iOS 17, macOS 14, tvOS 17, watchOS 10, *)
 extension SearchSchema {
@@ -21,7 +22,9 @@ extension SearchSchema {
             throw SearchError("The property for the \(field.kind) field “\(field.name)” is of another kind.")
         }
 
-        func condition(_ filter: Filter, on model: PredicateExpressions.Variable<Model>) throws -> Condition {
+        func condition(_ filter: CompiledFilter, on model: PredicateExpressions.Variable<Model>) throws
+            -> Condition
+        {
             switch filter {
             case .all(let filters): return Conditions.all(try filters.map { try condition($0, on: model) })
             case .any(let filters): return Conditions.any(try filters.map { try condition($0, on: model) })

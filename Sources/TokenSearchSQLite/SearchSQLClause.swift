@@ -1,4 +1,5 @@
 import TokenSearch
+import TokenSearchStoreSupport
 
 /// A query as a `WHERE` clause for a table that an app already has.
 public struct SearchSQLClause: Hashable, Sendable {

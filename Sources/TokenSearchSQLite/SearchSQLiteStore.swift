@@ -1,10 +1,11 @@
 import Foundation
 import TokenSearch
+import TokenSearchStoreSupport
 
 /// Keeps records in a SQLite file, and searches them there.
 ///
 /// Opening reads no records. Each change is one transaction, and searches go on while it is written.
-public struct SearchSQLiteStore<Record: Codable & Identifiable & Sendable>: SearchBackend
+public struct SearchSQLiteStore<Record: Codable & Identifiable & Sendable>: SearchStore
 where Record.ID: Encodable {
     /// The description of the records.
     public let schema: SearchSchema<Record>

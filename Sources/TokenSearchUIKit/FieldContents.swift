@@ -1,5 +1,6 @@
 #if canImport(UIKit) && !os(tvOS) && !os(watchOS)
 import TokenSearch
+import TokenSearchFieldSupport
 import UIKit
 
 /// What a field or a session holds, in the session's units.

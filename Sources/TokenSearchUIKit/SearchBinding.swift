@@ -1,5 +1,6 @@
 #if canImport(UIKit) && !os(tvOS) && !os(watchOS)
 import TokenSearch
+import TokenSearchFieldSupport
 import UIKit
 
 /// Keeps a search controller, bar or text field and a session in step, for as long as it is kept.

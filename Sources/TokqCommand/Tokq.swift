@@ -62,7 +62,7 @@ package enum Tokq {
             let source = try Source(
                 example: .files, FileItem.samples, FileItem.schema, FileItem.configuration
             ) {
-                $0.payload(as: FileItem.Folder.self)?.path
+                $0.payload(as: FileItem.TextNormalizer.self)?.path
             }
             return try await search(source)
         }
@@ -82,7 +82,7 @@ package enum Tokq {
             try await store.load(
                 table, timeZone: invocation.timeZone, replacing: invocation.replacesStore,
                 progress: ProgressBar(on: console))
-        } catch let error as SearchError where error.isOccupied {
+        } catch let error as SearchError where error.code == .storeNotEmpty {
             throw Failure("\(error) Pass --replace to replace them.")
         }
         console.tell(

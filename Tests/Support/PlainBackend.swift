@@ -15,7 +15,8 @@ package struct PlainBackend<Record: Sendable>: SearchBackend {
         self.schema = schema
         rows = records.map { record in
             let spellings = schema.fields.map { $0.strings(of: record).filter { !$0.folded.isEmpty } }
-            return Row(record: record, spellings: spellings, folded: spellings.map { $0.map(Folder.fold) })
+            return Row(
+                record: record, spellings: spellings, folded: spellings.map { $0.map(TextNormalizer.fold) })
         }
     }
 
@@ -23,19 +24,19 @@ package struct PlainBackend<Record: Sendable>: SearchBackend {
         var response = SearchResponse<Record>()
         if let page = request.page {
             let matches = rows(page.filter)
-            response.figures.total = matches.count
+            response.aggregates.total = matches.count
             response.records = sorted(matches, by: page.order).prefix(page.range.upperBound).dropFirst(
                 page.range.lowerBound
             ).map(\.record)
         }
-        response.figures.counts = request.counts.map { rows($0).count }
-        response.figures.facets = request.facets.map(valueCounts)
-        response.figures.extents = request.extents.map { extent in
+        response.aggregates.counts = request.counts.map { rows($0).count }
+        response.aggregates.facets = request.facets.map(valueCounts)
+        response.aggregates.extents = request.extents.map { extent in
             let numbers = rows(extent.filter).compactMap { schema.fields[extent.field].number(of: $0.record) }
                 .sorted()
             return numbers.first.map { $0...numbers[numbers.count - 1] }
         }
-        response.figures.respellings = request.respellings.map { request in
+        response.aggregates.respellings = request.respellings.map { request in
             var spelling = request.spelling
             for row in rows(request.filter) {
                 for value in request.fields.flatMap({ Set(row.folded[$0]) }) {
@@ -47,9 +48,9 @@ package struct PlainBackend<Record: Sendable>: SearchBackend {
         return response
     }
 
-    private func rows(_ filter: Filter) -> [Row] { rows.filter { passes($0, filter) } }
+    private func rows(_ filter: CompiledFilter) -> [Row] { rows.filter { passes($0, filter) } }
 
-    private func passes(_ row: Row, _ filter: Filter) -> Bool {
+    private func passes(_ row: Row, _ filter: CompiledFilter) -> Bool {
         switch filter {
         case .all(let filters): filters.allSatisfy { passes(row, $0) }
         case .any(let filters): filters.contains { passes(row, $0) }
@@ -76,7 +77,7 @@ package struct PlainBackend<Record: Sendable>: SearchBackend {
         return places.filter { $0 <= pattern.place.rawValue }.min()
     }
 
-    private func sorted(_ rows: [Row], by order: SearchRequest.Order) -> [Row] {
+    private func sorted(_ rows: [Row], by order: CompiledRequest.Order) -> [Row] {
         func key(_ row: Row) -> [Double]? {
             switch order {
             case .source: return []
@@ -106,7 +107,7 @@ package struct PlainBackend<Record: Sendable>: SearchBackend {
         }.map { rows[$0.index] }
     }
 
-    private func valueCounts(_ facet: SearchRequest.Facet) -> [Figures.ValueCount] {
+    private func valueCounts(_ facet: CompiledRequest.Facet) -> [Aggregates.ValueCount] {
         let values = rows(facet.filter).flatMap { Set($0.folded[facet.field]) }
         var ranked: [(key: [Int], value: [UInt8])] = []
         for (value, count) in Dictionary(values.map { ($0, 1) }, uniquingKeysWith: +) {
@@ -116,7 +117,7 @@ package struct PlainBackend<Record: Sendable>: SearchBackend {
         return ranked.sorted { $0.key.lexicographicallyPrecedes($1.key) }.prefix(facet.limit).map {
             key, value in
             let spellings = rows.lazy.flatMap { zip($0.folded[facet.field], $0.spellings[facet.field]) }
-            return Figures.ValueCount(value: spellings.first { $0.0 == value }?.1 ?? "", count: -key[1])
+            return Aggregates.ValueCount(value: spellings.first { $0.0 == value }?.1 ?? "", count: -key[1])
         }
     }
 }

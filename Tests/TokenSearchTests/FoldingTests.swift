@@ -14,7 +14,7 @@ import TokenSearchTestSupport
         ("\u{301}", ""),
     ])
     func spellingsThatPeopleTakeForTheSameFoldAlike(text: String, folded: String) {
-        #expect(Folder.fold(text) == Array(folded.utf8))
+        #expect(TextNormalizer.fold(text) == Array(folded.utf8))
     }
 
     @Test(arguments: [("は", "ば"), ("は", "ぱ"), ("и", "й"), ("하", "한"), ("का", "कि"), ("กา", "กำ"), ("กิ", "กี")])
@@ -30,9 +30,10 @@ import TokenSearchTestSupport
         {
             let text = "x\(scalar)"
             #expect(
-                Folder.fold(text) == Folder.fold(text.decomposedStringWithCanonicalMapping), "\(scalar.value)"
+                TextNormalizer.fold(text) == TextNormalizer.fold(text.decomposedStringWithCanonicalMapping),
+                "\(scalar.value)"
             )
-            #expect(Folder.fold(text) == Folder.fold(text.folded), "\(scalar.value)")
+            #expect(TextNormalizer.fold(text) == TextNormalizer.fold(text.folded), "\(scalar.value)")
         }
     }
 
@@ -45,7 +46,7 @@ import TokenSearchTestSupport
                 }
                 return [random.oneIn(4) ? 32 : UInt8(random.below(random.oneIn(9) ? 256 : 128))]
             }.flatMap { $0 }
-            var (folder, fast, general) = (Folder(), [UInt8](), [UInt8]())
+            var (folder, fast, general) = (TextNormalizer(), [UInt8](), [UInt8]())
             bytes.withUnsafeBufferPointer {
                 folder.append($0, to: &fast)
                 folder.append($0, to: &general) { _, _ in }

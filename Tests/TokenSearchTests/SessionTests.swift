@@ -11,7 +11,7 @@ import TokenSearchTestSupport
         let field = field(SlowBackend(gate: gate)) { $0.suggestions.policy = .never }
         await gate.until(1)
         field.type("a")
-        let late = field.lanes.results.task
+        let late = field.tasks.results.task
         await gate.until(2)
         if let next { field.send(next) } else { field.dismiss() }
         await gate.until(3)

@@ -13,9 +13,17 @@ public protocol SearchBackend<Record>: Sendable {
 
     /// Answers every part of a request, or throws. It should stop early when its task is cancelled.
     func answer(_ request: SearchRequest) async throws -> SearchResponse<Record>
+
+    /// A new stream with an element whenever the records change, or nil if the back end cannot tell.
+    ///
+    /// A session follows it by itself. ``SearchChangeSignal`` makes such streams.
+    func changes() -> AsyncStream<Void>?
 }
 
 extension SearchBackend {
     /// False: the records are on the device.
     public var isRemote: Bool { false }
+
+    /// Nil: the back end reports no changes.
+    public func changes() -> AsyncStream<Void>? { nil }
 }

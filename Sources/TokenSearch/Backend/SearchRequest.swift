@@ -7,14 +7,14 @@ public struct SearchRequest: Sendable {
         case source
         /// Groups of needles. A record ranks by the least, over all matches of a needle in one of its values,
         /// of (group, best place, field, bytes in the value). Records with no match come last.
-        case relevance([[Needle]])
+        case relevance([[RankingTerm]])
         /// Tags sort by their least value. Records with no value come last in both directions.
         case field(Int, descending: Bool)
     }
 
     /// The records at `range` in the order, with ties in source order; and the total.
     package struct Page: Sendable {
-        package var filter: Filter
+        package var filter: CompiledFilter
         package var order: Order
         /// The upper bound may be `Int.max`.
         package var range: Range<Int>
@@ -26,12 +26,12 @@ public struct SearchRequest: Sendable {
     /// then by falling count, then by value.
     package struct Facet: Sendable {
         package var field: Int
-        package var filter: Filter
+        package var filter: CompiledFilter
         package var pattern: TextPattern?
         /// May be `Int.max`.
         package var limit: Int
 
-        package init(field: Int, filter: Filter, pattern: TextPattern? = nil, limit: Int) {
+        package init(field: Int, filter: CompiledFilter, pattern: TextPattern? = nil, limit: Int) {
             (self.field, self.filter, self.pattern, self.limit) = (field, filter, pattern, limit)
         }
     }
@@ -39,18 +39,18 @@ public struct SearchRequest: Sendable {
     /// The least and the greatest value of a number field among the matching records.
     package struct Extent: Sendable {
         package var field: Int
-        package var filter: Filter
+        package var filter: CompiledFilter
     }
 
     /// What `spelling` finds once it has considered each distinct value, in `fields`, of each matching record.
     package struct Respelling: Sendable {
         package var spelling: Spelling
         package var fields: [Int]
-        package var filter: Filter
+        package var filter: CompiledFilter
     }
 
     package var page: Page?
-    package var counts: [Filter] = []
+    package var counts: [CompiledFilter] = []
     package var facets: [Facet] = []
     package var extents: [Extent] = []
     package var respellings: [Respelling] = []
@@ -65,13 +65,13 @@ public struct SearchRequest: Sendable {
 /// A back end's answer to a ``SearchRequest``.
 public struct SearchResponse<Record: Sendable>: Sendable {
     package var records: [Record] = []
-    package var figures = Figures()
+    package var aggregates = Aggregates()
 
     package init() {}
 }
 
 /// The part of a response that holds no records. Each array lines up with the request's.
-package struct Figures: Equatable, Sendable {
+package struct Aggregates: Equatable, Sendable {
     package struct ValueCount: Equatable, Sendable {
         /// The first spelling stored, among those that fold alike.
         package var value: String
@@ -87,3 +87,5 @@ package struct Figures: Equatable, Sendable {
     package var extents: [ClosedRange<Double>?] = []
     package var respellings: [String?] = []
 }
+
+package typealias CompiledRequest = SearchRequest

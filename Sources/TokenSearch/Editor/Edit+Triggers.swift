@@ -28,8 +28,8 @@ extension Edit {
         if state.text.isEmpty { state.contents.run = .init() }
     }
 
-    func reading(caret: Int) -> Reading? {
-        try? Reading(state.contents, caret: caret, catalog: maker.catalog, environment: maker.environment)
+    func parsed(caret: Int) -> ParsedInput? {
+        try? ParsedInput(state.contents, caret: caret, catalog: maker.catalog, environment: maker.environment)
     }
 
     /// Returns whether a separator did its work.
@@ -69,23 +69,23 @@ extension Edit {
     @discardableResult
     mutating func tokenizeTerm(gap: Int) -> Bool {
         guard rules.triggers.contains(.term) || rules.triggers.contains(.suggestion),
-            let (reading, last) = finished(gap: gap)
+            let (parsed, last) = finished(gap: gap)
         else { return false }
-        let lexemes = reading.lexemes
+        let lexemes = parsed.lexemes
         guard lexemes[last].term != nil || lexemes[last].kind == .close else { return false }
         let first = lexemes[last].kind == .close ? lexemes[..<last].lastIndex { $0.depth == 0 } ?? last : last
-        let operand = reading.hasOperator ? lexemes.indices : reading.withNegation(first..<last + 1)
+        let operand = parsed.hasOperator ? lexemes.indices : parsed.withNegation(first..<last + 1)
         let term = Parser.parse(Array(lexemes[operand]))
         let isPlainText = lexemes[operand].allSatisfy { $0.lead == .nothing && $0.kind != .open }
         guard operand.upperBound == last + 1, term != .everything,
-            !isPlainText || operand.lowerBound < reading.firstTextLexeme,
+            !isPlainText || operand.lowerBound < parsed.firstTextLexeme,
             rules.triggers.contains(.marker) || lexemes[last].lead != .marker,
             // A value that does not fit stays text, where its warning shows and it can be mended.
-            Checker(catalog: maker.catalog, environment: maker.environment).problems(term).isEmpty
+            FilterResolver(catalog: maker.catalog, environment: maker.environment).problems(term).isEmpty
         else { return false }
 
-        guard reading.hasOperator else { return convert(reading.offsets(of: operand), gap: gap, into: term) }
-        let standing = Array(state.tokens.prefix(reading.standing.count))
+        guard parsed.hasOperator else { return convert(parsed.offsets(of: operand), gap: gap, into: term) }
+        let standing = Array(state.tokens.prefix(parsed.standing.count))
         let token = maker.token(term)
         // Bracketing the token must not take it past the limit on nesting.
         guard (try? maker.catalog.lex("-(\(token.query))", in: maker.environment)) != nil else {
@@ -99,24 +99,24 @@ extension Edit {
     }
 
     private mutating func tokenizeKnownWord(gap: Int) {
-        guard rules.triggers.contains(.knownWord), let (reading, last) = finished(gap: gap),
-            !reading.hasOperator
+        guard rules.triggers.contains(.knownWord), let (parsed, last) = finished(gap: gap),
+            !parsed.hasOperator
         else { return }
-        let words = reading.words(endingAt: last, limit: rules.knownWords.longest)
+        let words = parsed.words(endingAt: last, limit: rules.knownWords.longest)
         // "ice" became a token before anyone knew that "cream" would follow.
-        if words.lowerBound == reading.firstTextLexeme, !words.isEmpty, state.contents.run.count > 0,
+        if words.lowerBound == parsed.firstTextLexeme, !words.isEmpty, state.contents.run.count > 0,
             case .text(let start) = state.tokens.last?.term,
-            let phrase = rules.knownWords[start + " " + reading.text(of: words)]
+            let phrase = rules.knownWords[start + " " + parsed.text(of: words)]
         {
             let run = state.contents.run
             state.setTokens(state.tokens.dropLast())
             state.contents.run.count = run.count - 1
-            convert(reading.offsets(of: words), gap: gap, into: .text(phrase))
+            convert(parsed.offsets(of: words), gap: gap, into: .text(phrase))
             return
         }
         for start in words {
-            guard let phrase = rules.knownWords[reading.text(of: start..<last + 1)] else { continue }
-            convert(reading, start..<last + 1, gap: gap, into: .text(phrase))
+            guard let phrase = rules.knownWords[parsed.text(of: start..<last + 1)] else { continue }
+            convert(parsed, start..<last + 1, gap: gap, into: .text(phrase))
             return
         }
     }
@@ -128,40 +128,40 @@ extension Edit {
         var contents = state.contents
         contents.text = state.text[offsets: 0..<end]
         guard
-            let reading = try? Reading(
+            let parsed = try? ParsedInput(
                 contents, caret: end, catalog: maker.catalog, environment: maker.environment)
         else { return false }
-        guard let last = reading.textLexemes.last else {
+        guard let last = parsed.textLexemes.last else {
             state.removeWords(0..<caret)
             return true
         }
-        let lexeme = reading.lexemes[last]
+        let lexeme = parsed.lexemes[last]
         guard lexeme.lead == .nothing, lexeme.term != nil, !lexeme.isUnclosed, lexeme.depth == 0,
-            !reading.hasOperator
+            !parsed.hasOperator
         else { return false }
-        var words = lexeme.isQuoted ? last..<last + 1 : reading.words(endingAt: last, limit: .max)
+        var words = lexeme.isQuoted ? last..<last + 1 : parsed.words(endingAt: last, limit: .max)
         // A separator that is still in the text is one that Undo brought back.
         let kept = words.last {
             !lexeme.isQuoted
-                && reading.lexemes[$0].lastValue.unicodeScalars.contains(where: Self.separators.contains)
+                && parsed.lexemes[$0].lastValue.unicodeScalars.contains(where: Self.separators.contains)
         }
         if let kept { words = kept + 1..<words.upperBound }
         guard !words.isEmpty else { return false }
-        let text = reading.text(of: words)
+        let text = parsed.text(of: words)
         return convert(
-            reading, words, gap: caret - lexeme.range.upperBound, into: .text(rules.knownWords[text] ?? text))
+            parsed, words, gap: caret - lexeme.range.upperBound, into: .text(rules.knownWords[text] ?? text))
     }
 
     private mutating func tokenizeUniquePrefix(typed: String) {
-        guard let (reading, last) = finished(gap: 0), reading.lexemes[last].isBareWord, !reading.hasOperator
+        guard let (parsed, last) = finished(gap: 0), parsed.lexemes[last].isBareWord, !parsed.hasOperator
         else { return }
-        let word = reading.lexemes[last].lastValue
+        let word = parsed.lexemes[last].lastValue
         // If the word was unique before this key, the user has undone its token.
         guard let term = onlyDeclaredTerm(startingWith: word),
             onlyDeclaredTerm(startingWith: String(word.unicodeScalars.dropLast(typed.unicodeScalars.count)))
                 == nil
         else { return }
-        convert(reading, last..<last + 1, gap: 0, into: term)
+        convert(parsed, last..<last + 1, gap: 0, into: term)
     }
 
     private func onlyDeclaredTerm(startingWith word: String) -> Term? {
@@ -169,7 +169,7 @@ extension Edit {
         let catalog = maker.catalog
         let presets = catalog.presets.indices.filter { index in
             [catalog.presets[index].label, catalog.presets[index].name].contains {
-                pattern.bestPlace(in: Folder.fold($0)) != nil
+                pattern.bestPlace(in: TextNormalizer.fold($0)) != nil
             }
         }
         let values = catalog.fields.flatMap { field in
@@ -178,29 +178,31 @@ extension Edit {
             }
         }
         let terms = presets.map(catalog.term(forPreset:)) + values
-        return terms.count == 1 && !state.tokens.contains { $0.meaning == maker.meaning(terms[0]) }
+        return terms.count == 1
+            && !state.tokens.contains { $0.canonicalQuery == maker.canonicalQuery(terms[0]) }
             ? terms[0] : nil
     }
 
     // MARK: Shared steps
 
     /// The lexeme that ends `gap` units before the caret, outside all quotes and brackets.
-    private func finished(gap: Int) -> (Reading, Int)? {
-        guard let caret = state.caret, let reading = reading(caret: caret - gap), let last = reading.draft,
-            case let lexeme = reading.lexemes[last], lexeme.range.upperBound == caret - gap,
+    private func finished(gap: Int) -> (ParsedInput, Int)? {
+        guard let caret = state.caret, let parsed = parsed(caret: caret - gap), let last = parsed.draft,
+            case let lexeme = parsed.lexemes[last], lexeme.range.upperBound == caret - gap,
             lexeme.depth == 0,
             !lexeme.isUnclosed
         else { return nil }
-        return (reading, last)
+        return (parsed, last)
     }
 
     /// Turns words, with any negation before them, into a token.
     @discardableResult
-    private mutating func convert(_ reading: Reading, _ words: Range<Int>, gap: Int, into term: Term) -> Bool
+    private mutating func convert(_ parsed: ParsedInput, _ words: Range<Int>, gap: Int, into term: Term)
+        -> Bool
     {
-        let span = reading.withNegation(words)
+        let span = parsed.withNegation(words)
         return convert(
-            reading.offsets(of: span), gap: gap, into: reading.isNegated(span) ? term.negated : term)
+            parsed.offsets(of: span), gap: gap, into: parsed.isNegated(span) ? term.negated : term)
     }
 
     @discardableResult

@@ -129,14 +129,16 @@ struct Edit {
     }
 
     private mutating func toggle(_ token: SearchToken) {
-        if let index = state.tokens.firstIndex(where: { $0.meaning == token.meaning }) {
+        if let index = state.tokens.firstIndex(where: { $0.canonicalQuery == token.canonicalQuery }) {
             if canDelete(state.tokens[index]) { state.replaceToken(at: index, with: nil) }
             return
         }
         // A ticked value may be one of a list, as in `genre:comedy,drama`.
         for (index, list) in state.tokens.enumerated() {
             guard case .field(let name, let values) = list.term,
-                case let others = values.filter({ maker.meaning(.field(name, [$0])) != token.meaning }),
+                case let others = values.filter({
+                    maker.canonicalQuery(.field(name, [$0])) != token.canonicalQuery
+                }),
                 others.count < values.count
             else { continue }
             if canDelete(list) { state.replaceToken(at: index, with: maker.token(.field(name, others))) }
@@ -159,15 +161,15 @@ struct Edit {
     private mutating func pick(_ suggestion: SearchSuggestion) {
         guard suggestion.kind != .recent else { return enter(suggestion.text) }
         let caret = state.caret ?? state.text.length
-        let reading = reading(caret: caret)
+        let parsed = parsed(caret: caret)
         var replaced = caret..<caret
-        if let reading, case let span = reading.span(suggestion.span), !span.isEmpty {
-            replaced = reading.offsets(of: span).lowerBound..<max(reading.offsets(of: span).upperBound, caret)
+        if let parsed, case let span = parsed.span(suggestion.span), !span.isEmpty {
+            replaced = parsed.offsets(of: span).lowerBound..<max(parsed.offsets(of: span).upperBound, caret)
         }
         guard let token = suggestion.token.map(maker.adopt) else {
             return state.replaceText(replaced, with: suggestion.text)
         }
-        guard rules.triggers.contains(.suggestion), reading?.isInExpression != true else {
+        guard rules.triggers.contains(.suggestion), parsed?.isInExpression != true else {
             state.replaceText(replaced, with: token.term.descriptionAsPart + " ")
             if rules.triggers.contains(.suggestion) { tokenizeTerm(gap: 1) }
             return

@@ -57,9 +57,10 @@ struct Editor: Sendable {
     mutating func reset() { update(.enteredQuery("")) }
 
     /// Marks the tokens with these meanings as invalid, and the others as valid. It is no edit to undo.
-    mutating func markInvalid(_ meanings: Set<String>, among checked: Set<String>) {
-        for index in state.tokens.indices where checked.contains(state.tokens[index].meaning) {
-            state.contents.tokens[index].isValid = !meanings.contains(state.tokens[index].meaning)
+    mutating func markInvalid(_ canonicalQueries: Set<String>, among checked: Set<String>) {
+        for index in state.tokens.indices where checked.contains(state.tokens[index].canonicalQuery) {
+            state.contents.tokens[index].isValid = !canonicalQueries.contains(
+                state.tokens[index].canonicalQuery)
         }
     }
 

@@ -50,8 +50,8 @@ struct FieldState: Equatable, Sendable {
 
     /// Sets the tokens, of which the first of each meaning stays. This ends the run of typing.
     mutating func setTokens(_ new: [SearchToken]) {
-        var (meanings, ids) = (Set<String>(), Set<String>())
-        let unique = new.filter { meanings.insert($0.meaning).inserted }.map { token in
+        var (canonicalQueries, ids) = (Set<String>(), Set<String>())
+        let unique = new.filter { canonicalQueries.insert($0.canonicalQuery).inserted }.map { token in
             var token = token
             while !ids.insert(token.id).inserted { token.id += "'" }
             return token
@@ -65,7 +65,7 @@ struct FieldState: Equatable, Sendable {
     }
 
     mutating func insert(_ token: SearchToken, at index: Int? = nil) {
-        guard !tokens.contains(where: { $0.meaning == token.meaning }) else { return }
+        guard !tokens.contains(where: { $0.canonicalQuery == token.canonicalQuery }) else { return }
         var (token, new) = (token, tokens)
         while self.index(of: token.id) != nil { token.id += "'" }
         new.insert(token, at: min(max(index ?? .max, 0), new.count))
@@ -78,7 +78,7 @@ struct FieldState: Equatable, Sendable {
             (token.id, token.isPinned) = (new[index].id, new[index].isPinned || token.isPinned)
             // If another token has that meaning already, that one stays.
             new[index] = token
-            if tokens.contains(where: { $0.meaning == token.meaning && $0.id != token.id }) {
+            if tokens.contains(where: { $0.canonicalQuery == token.canonicalQuery && $0.id != token.id }) {
                 new.remove(at: index)
             }
         } else {

@@ -37,7 +37,7 @@ public struct SearchClipping: Hashable, Sendable {
 
     /// The query text, for any app.
     public var text: String {
-        (tokens.map { $0.meaning.isEmpty ? "(\($0.query))" : $0.term.descriptionAsPart }
+        (tokens.map { $0.canonicalQuery.isEmpty ? "(\($0.query))" : $0.term.descriptionAsPart }
             + (typedText.isEmpty ? [] : [typedText])).joined(separator: " ")
     }
 

@@ -63,7 +63,7 @@ public struct SearchIndex<Record: Sendable>: SearchBackend {
     /// Searches at once, on the calling thread. A fault in the schema or the options is among the warnings.
     public func search(_ query: String, options: SearchOptions = SearchOptions()) -> SearchResults<Record> {
         do {
-            var plan = try SearchPlan(Inquiry(text: query, options: options), schema: schema)
+            var plan = try SearchPlan(SearchInput(text: query, options: options), schema: schema)
             while let request = plan.request { plan.receive(respond(to: request)) }
             return plan.results
         } catch {
@@ -81,9 +81,9 @@ public struct SearchIndex<Record: Sendable>: SearchBackend {
         let evaluator = Evaluator(store) { preset, row in
             schema.presets[preset].test?(record(at: row)) ?? false
         }
-        let (rows, figures) = evaluator.answer(request)
+        let (rows, aggregates) = evaluator.answer(request)
         var response = SearchResponse<Record>()
-        (response.records, response.figures) = (rows.map(record(at:)), figures)
+        (response.records, response.aggregates) = (rows.map(record(at:)), aggregates)
         return response
     }
 

@@ -73,7 +73,7 @@ package indirect enum Term: Hashable, Sendable {
         }
     }
 
-    func mapLeaves(_ transform: (Term) -> Term) -> Term {
+    package func mapLeaves(_ transform: (Term) -> Term) -> Term {
         switch self {
         case .not(let term): .not(term.mapLeaves(transform))
         case .group(let terms): .group(terms.map { $0.mapLeaves(transform) })

@@ -24,7 +24,7 @@ struct Vocabulary: Sendable {
     /// The same for every spelling of one name.
     static func key(_ name: String) -> String {
         let joiners = " -:".utf8
-        return String(utf8: Folder.fold(name).map { joiners.contains($0) ? UInt8(ascii: "_") : $0 })
+        return String(utf8: TextNormalizer.fold(name).map { joiners.contains($0) ? UInt8(ascii: "_") : $0 })
     }
 
     /// A spelling of `name` that can be typed before a colon.

@@ -25,12 +25,12 @@ extension Catalog {
     }
 
     func warnings(about lexemes: [Lexeme], in environment: SearchEnvironment) -> [SearchWarning] {
-        let checker = Checker(catalog: self, environment: environment)
+        let resolver = FilterResolver(catalog: self, environment: environment)
         return lexemes.flatMap { lexeme in
             let messages =
                 lexeme.isBareWord
                 ? [hint(for: lexeme.lastValue, environment.strings)].compactMap { $0 }
-                : lexeme.term.map(checker.problems) ?? []
+                : lexeme.term.map(resolver.problems) ?? []
             return messages.map { SearchWarning(message: $0, range: lexeme.range) }
         }
     }

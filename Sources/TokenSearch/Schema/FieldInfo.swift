@@ -50,7 +50,7 @@ package struct FieldInfo: Sendable {
         init(_ source: some SearchValue) {
             (value, label) = (source.searchValue, source.searchLabel)
             (icon, color) = (source.searchIcon, source.searchColor)
-            (foldedValue, foldedLabel) = (Folder.fold(value), Folder.fold(label))
+            (foldedValue, foldedLabel) = (TextNormalizer.fold(value), TextNormalizer.fold(label))
         }
 
         func bestPlace(of pattern: TextPattern) -> TextPattern.Place? {
@@ -90,7 +90,7 @@ package struct FieldInfo: Sendable {
 
     func choice(_ value: String) -> Choice? {
         guard !choices.isEmpty else { return nil }
-        let folded = Folder.fold(value)
+        let folded = TextNormalizer.fold(value)
         return choices.first { $0.foldedValue == folded }
     }
 }

@@ -47,7 +47,8 @@ struct Recents {
         return queries.filter { $0 != query }.compactMap { recent in
             let parts = maker.catalog.parse(recent, in: maker.environment).term.parts
             let label = parts.map { maker.token($0).shortLabel }.joined(separator: " ")
-            guard pattern.map({ $0.bestPlace(in: Folder.fold(label + " " + recent)) != nil }) ?? true else {
+            guard pattern.map({ $0.bestPlace(in: TextNormalizer.fold(label + " " + recent)) != nil }) ?? true
+            else {
                 return nil
             }
             return SearchSuggestion(.recent, label: label, text: recent, icon: "clock", span: 0)

@@ -46,13 +46,15 @@ extension SearchStrings {
             let isNewSelection = old.selectedTokens != new.selectedTokens
             return isNewSelection ? phrase(.selected, Array(new.tokens[new.selectedTokens])).first : nil
         }
-        let meanings = Dictionary(old.tokens.map { ($0.id, $0.meaning) }) { first, _ in first }
+        let canonicalQueries = Dictionary(old.tokens.map { ($0.id, $0.canonicalQuery) }) { first, _ in first }
         let kept = Set(new.tokens.map(\.id))
         if new.contents.isBlank, old.tokens.count > 1 || !old.text.isEmpty { return self(.cleared) }
         let phrases =
             phrase(.removed, old.tokens.filter { !kept.contains($0.id) })
-            + phrase(.added, new.tokens.filter { meanings[$0.id] == nil })
-            + phrase(.changed, new.tokens.filter { meanings[$0.id] ?? $0.meaning != $0.meaning })
+            + phrase(.added, new.tokens.filter { canonicalQueries[$0.id] == nil })
+            + phrase(
+                .changed,
+                new.tokens.filter { canonicalQueries[$0.id] ?? $0.canonicalQuery != $0.canonicalQuery })
         return phrases.isEmpty ? nil : join(phrases, with: .list)
     }
 }

@@ -30,7 +30,7 @@ extension SearchSession {
         let maker = editor.rules.maker
         do {
             return SearchQuery(
-                try Reading(
+                try ParsedInput(
                     editor.state.contents, caret: nil, catalog: maker.catalog, environment: maker.environment
                 ).term)
         } catch {
@@ -41,7 +41,8 @@ extension SearchSession {
     /// Whether the field holds something other than what the results answer, and waits for Return.
     public var awaitsSubmit: Bool {
         configuration.mode != .asYouType
-            && (text != submitted.text || tokens.map(\.meaning) != submitted.tokens.map(\.meaning))
+            && (text != submitted.text
+                || tokens.map(\.canonicalQuery) != submitted.tokens.map(\.canonicalQuery))
     }
 
     /// Whether the scopes are to be shown.
@@ -54,11 +55,11 @@ extension SearchSession {
     public var suggestions: [SearchSuggestionSection] {
         let sections = builtInSuggestions + providedSuggestions.sorted { $0.key < $1.key }.map(\.value)
         let settings = configuration.suggestions
-        guard !recents.isEmpty, settings.kinds.contains(.recent), let reading = readingForSuggestions else {
+        guard !recents.isEmpty, settings.kinds.contains(.recent), let parsed = inputForSuggestions else {
             return sections
         }
         let matching = recentQueries.suggestions(
-            for: text, besides: reading.term.description, maker: editor.rules.maker)
+            for: text, besides: parsed.term.description, maker: editor.rules.maker)
         guard !matching.isEmpty else { return sections }
         let recent = SearchSuggestionSection(
             id: SearchSuggestion.Kind.recent.rawValue, title: configuration.environment.strings(.recents),
@@ -93,13 +94,13 @@ extension SearchSession {
     }
 
     /// The field's reading, if suggestions are to be shown for it.
-    var readingForSuggestions: Reading? {
+    var inputForSuggestions: ParsedInput? {
         let (state, maker) = (editor.state, editor.rules.maker)
         guard !isJustSubmitted,
-            let reading = try? Reading(
+            let parsed = try? ParsedInput(
                 state.contents, caret: typingCaret, catalog: maker.catalog, environment: maker.environment)
         else { return nil }
-        return configuration.suggestions.applies(to: reading) ? reading : nil
+        return configuration.suggestions.applies(to: parsed) ? parsed : nil
     }
 
     /// With a selection, suggestions are for the end of the text, where a picked one goes.

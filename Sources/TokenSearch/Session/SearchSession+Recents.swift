@@ -20,10 +20,10 @@ extension SearchSession {
     func remember(_ query: SearchQuery) {
         guard !query.isEmpty, !query.isRefused else { return }
         let (maker, limit) = (editor.rules.maker, max(configuration.recentsLimit, 0))
-        let meaning = maker.meaning(query.term)
+        let canonicalQuery = maker.canonicalQuery(query.term)
         recentQueries.update(in: configuration.recentsStore) {
             let others = $0.filter {
-                maker.meaning(maker.catalog.parse($0, in: maker.environment).term) != meaning
+                maker.canonicalQuery(maker.catalog.parse($0, in: maker.environment).term) != canonicalQuery
             }
             $0 = Array(([query.description] + others).prefix(limit))
         }

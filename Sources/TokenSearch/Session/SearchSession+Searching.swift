@@ -6,7 +6,7 @@ extension SearchSession {
 
     /// Loads the next page, unless a search is under way or has failed.
     public func loadMore() {
-        guard hasMore, status == .loaded || status == .idle, lanes.results.task == nil else { return }
+        guard hasMore, status == .loaded || status == .idle, tasks.results.task == nil else { return }
         loadPage()
     }
 
@@ -19,7 +19,7 @@ extension SearchSession {
 
     /// Returns when no search, page, suggestion or list of known words is awaited.
     public func settled() async {
-        while let task = ([lanes.results, lanes.suggestions, lanes.words] + providerLanes).compactMap(\.task)
+        while let task = ([tasks.results, tasks.suggestions, tasks.words] + providerTasks).compactMap(\.task)
             .first
         {
             await task.value
@@ -29,23 +29,23 @@ extension SearchSession {
     /// Asks for whatever the last change made stale. Returns whether new results are on their way.
     @discardableResult
     func search(after delay: TimeInterval = 0, evenIfSame: Bool = false, keepingPages: Bool = false) -> Bool {
-        let typing = typingInquiry()
+        let typing = typingInput()
         let isLive = configuration.mode == .asYouType
         var wanted = typing
         if !isLive { (wanted.contents, wanted.caret, wanted.suggestions) = (submitted, nil, nil) }
-        let isNew = evenIfSame || inquiry.map { !$0.asksTheSame(as: wanted) } ?? true
+        let isNew = evenIfSame || input.map { !$0.asksTheSame(as: wanted) } ?? true
         if isNew || !isLive { askProviders(after: delay) }
         if !isLive { askForSuggestions(typing, after: delay) }
         guard isNew else { return false }
-        if isLive { lanes.suggestions.cancel() }
+        if isLive { tasks.suggestions.cancel() }
 
         // A list that was scrolled far down must not shrink because a record changed.
-        if keepingPages, inquiry?.asksTheSame(as: wanted) == true {
+        if keepingPages, input?.asksTheSame(as: wanted) == true {
             wanted.options.limit = max(wanted.options.limit ?? 0, results.count)
         }
         wanted.checksTokens = checksTokens
-        (inquiry, status, failedPage) = (wanted, .loading, false)
-        lanes.results.start(after: delay, in: configuration.environment) { [backend, wanted] in
+        (input, status, failedPage) = (wanted, .loading, false)
+        tasks.results.start(after: delay, in: configuration.environment) { [backend, wanted] in
             try await backend.results(for: wanted)
         } then: { [weak self] in
             self?.show($0, for: wanted)
@@ -53,20 +53,20 @@ extension SearchSession {
         return true
     }
 
-    private func typingInquiry() -> Inquiry {
+    private func typingInput() -> SearchInput {
         let options = SearchOptions(
             limit: max(configuration.pageSize, 1), sort: configuration.sort,
             facets: countsFacets ? facetFields : [],
             facetLimit: configuration.facetLimit,
             searchedFields: scope?.fields ?? configuration.searchedFields,
             environment: configuration.environment)
-        var inquiry = Inquiry(contents: editor.state.contents, options: options, scope: scope?.query)
-        inquiry.allowsRemovingTokens = configuration.allowsDeletingTokens
+        var input = SearchInput(contents: editor.state.contents, options: options, scope: scope?.query)
+        input.allowsRemovingTokens = configuration.allowsDeletingTokens
         if !isJustSubmitted {
-            (inquiry.caret, inquiry.suggestions) = (typingCaret, configuration.suggestions)
-            inquiry.suggestions?.allowsMarker = configuration.triggers.contains(.marker)
+            (input.caret, input.suggestions) = (typingCaret, configuration.suggestions)
+            input.suggestions?.allowsMarker = configuration.triggers.contains(.marker)
         }
-        return inquiry
+        return input
     }
 
     private var facetFields: [String] {
@@ -76,7 +76,7 @@ extension SearchSession {
             + catalog.fields.filter { $0.kind.isChoice || $0.kind == .flag }.map(\.name)
     }
 
-    private func show(_ answer: Result<SearchResults<Record>, any Error>, for inquiry: Inquiry) {
+    private func show(_ answer: Result<SearchResults<Record>, any Error>, for input: SearchInput) {
         let strings = configuration.environment.strings
         let outcome: String
         switch answer {
@@ -84,10 +84,10 @@ extension SearchSession {
             results = found
             status = settledStatus
             outcome = strings.resultCount(found.total)
-            if configuration.mode == .asYouType { builtInSuggestions = found.findings.suggestions }
-            if inquiry.checksTokens {
+            if configuration.mode == .asYouType { builtInSuggestions = found.metadata.suggestions }
+            if input.checksTokens {
                 editor.markInvalid(
-                    found.findings.invalidTokens, among: Set(inquiry.contents.tokens.map(\.meaning)))
+                    found.metadata.invalidTokens, among: Set(input.contents.tokens.map(\.canonicalQuery)))
                 checksTokens = false
             }
         case .failure(let error):
@@ -106,13 +106,13 @@ extension SearchSession {
     }
 
     private func loadPage() {
-        guard var next = inquiry else { return }
+        guard var next = input else { return }
         (next.options.offset, next.options.facets, next.suggestions, next.checksTokens) = (
             results.count, [], nil, false
         )
         next.options.limit = max(configuration.pageSize, 1)
         if failedPage { status = .loading }
-        lanes.results.start(in: configuration.environment) { [backend, next] in
+        tasks.results.start(in: configuration.environment) { [backend, next] in
             try await backend.results(for: next)
         } then: { [weak self] answer in
             guard let self else { return }
@@ -120,7 +120,7 @@ extension SearchSession {
             case .success(let page):
                 results.records += page.records
                 // If records were removed meanwhile, an empty page must end the paging.
-                results.findings.total = page.isEmpty ? results.count : page.total
+                results.metadata.total = page.isEmpty ? results.count : page.total
                 (status, failedPage) = (settledStatus, false)
             case .failure(let error): (status, failedPage) = (.failed(error), true)
             }
@@ -129,17 +129,17 @@ extension SearchSession {
     }
 
     /// In the modes where results wait for a submit, suggestions have a request of their own.
-    private func askForSuggestions(_ typing: Inquiry, after delay: TimeInterval) {
+    private func askForSuggestions(_ typing: SearchInput, after delay: TimeInterval) {
         guard configuration.mode == .combined, typing.suggestions != nil else {
             builtInSuggestions = []
-            return lanes.suggestions.cancel()
+            return tasks.suggestions.cancel()
         }
-        var inquiry = typing
+        var input = typing
         // A short page is what completions are drawn from.
-        (inquiry.wantsResults, inquiry.options.limit, inquiry.options.facets) = (!backend.isRemote, 12, [])
-        inquiry.suggestions?.isCounted = !backend.isRemote
-        lanes.suggestions.start(after: delay, in: configuration.environment) { [backend, inquiry] in
-            try await backend.results(for: inquiry).findings.suggestions
+        (input.wantsResults, input.options.limit, input.options.facets) = (!backend.isRemote, 12, [])
+        input.suggestions?.isCounted = !backend.isRemote
+        tasks.suggestions.start(after: delay, in: configuration.environment) { [backend, input] in
+            try await backend.results(for: input).metadata.suggestions
         } then: { [weak self] sections in
             self?.builtInSuggestions = (try? sections.get()) ?? []
             self?.notify()
@@ -148,32 +148,32 @@ extension SearchSession {
 
     private func askProviders(after delay: TimeInterval) {
         let providers = configuration.suggestionProviders
-        for lane in providerLanes { lane.cancel() }
-        guard !providers.isEmpty, let reading = readingForSuggestions else {
-            (providerLanes, providedSuggestions) = ([], [:])
+        for task in providerTasks { task.cancel() }
+        guard !providers.isEmpty, let parsed = inputForSuggestions else {
+            (providerTasks, providedSuggestions) = ([], [:])
             return
         }
         let (word, query) = (
-            reading.lastTyped.map { reading.lexemes[$0].lastValue } ?? "", SearchQuery(reading.term)
+            parsed.lastTyped.map { parsed.lexemes[$0].lastValue } ?? "", SearchQuery(parsed.term)
         )
-        providerLanes = providers.enumerated().map { index, provider in
-            let lane = Lane()
-            lane.start(after: delay, in: configuration.environment) {
+        providerTasks = providers.enumerated().map { index, provider in
+            let task = LatestTask()
+            task.start(after: delay, in: configuration.environment) {
                 try await provider.suggest(word, query)
             } then: { [weak self] answer in
                 self?.show((try? answer.get()) ?? [], title: provider.title, at: index)
             }
-            return lane
+            return task
         }
     }
 
     private func show(_ provided: [SearchSuggestion], title: String, at index: Int) {
-        var seen = Set(tokens.map(\.meaning))
+        var seen = Set(tokens.map(\.canonicalQuery))
         let suggestions = provided.compactMap { suggestion in
             guard let token = suggestion.token.map(editor.rules.maker.adopt) else {
                 return seen.insert(suggestion.id).inserted ? suggestion : nil
             }
-            return seen.insert(token.meaning).inserted
+            return seen.insert(token.canonicalQuery).inserted
                 ? SearchSuggestion(token: token, count: suggestion.count) : nil
         }
         providedSuggestions[index] =
@@ -182,11 +182,11 @@ extension SearchSession {
     }
 }
 
-extension Inquiry {
+extension SearchInput {
     /// Compares only what an action can change.
-    fileprivate func asksTheSame(as other: Inquiry) -> Bool {
+    fileprivate func asksTheSame(as other: SearchInput) -> Bool {
         contents.tokens.map(\.id) == other.contents.tokens.map(\.id)
-            && contents.tokens.map(\.meaning) == other.contents.tokens.map(\.meaning)
+            && contents.tokens.map(\.canonicalQuery) == other.contents.tokens.map(\.canonicalQuery)
             && contents.tokens.map(\.isPinned) == other.contents.tokens.map(\.isPinned)
             && (contents.text, contents.run, caret) == (other.contents.text, other.contents.run, other.caret)
     }

@@ -35,12 +35,12 @@ public final class SearchSession<Record: Sendable> {
     var sentence: String?
 
     /// The search that the results answer or will answer, and whether it was its next page that failed.
-    var inquiry: Inquiry?
+    var input: SearchInput?
     var failedPage = false
     var builtInSuggestions: [SearchSuggestionSection] = []
     var providedSuggestions: [Int: SearchSuggestionSection] = [:]
-    let lanes = (results: Lane(), suggestions: Lane(), words: Lane())
-    var providerLanes: [Lane] = []
+    let tasks = (results: LatestTask(), suggestions: LatestTask(), words: LatestTask())
+    var providerTasks: [LatestTask] = []
 
     private struct WeakObservation { weak var value: SearchObservation? }
     private var observations: [WeakObservation] = []
@@ -58,7 +58,7 @@ public final class SearchSession<Record: Sendable> {
         results = SearchResults(schema: backend.schema)
         reconfigure()
         if let load = configuration.loadKnownWords {
-            lanes.words.start(in: configuration.environment, load) { [weak self] words in
+            tasks.words.start(in: configuration.environment, load) { [weak self] words in
                 self?.loadedWords = (try? words.get()) ?? []
                 self?.updateRules()
             }

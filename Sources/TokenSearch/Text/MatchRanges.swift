@@ -6,15 +6,15 @@ extension String {
         // The source bytes behind each folded byte; left empty where folding moves nothing.
         var origins: [Range<Int>] = []
         withBytes { source in
-            var folder = Folder()
-            folder.append(source, to: &folded)
+            var normalizer = TextNormalizer()
+            normalizer.append(source, to: &folded)
         }
         let hits = Self.hits(of: patterns, in: folded)
         guard !hits.isEmpty else { return [] }
         withBytes { source in
-            guard !Folder.isPlain(source) else { return }
-            var (folder, again) = (Folder(), [UInt8]())
-            folder.append(source, to: &again) { offset, origin in
+            guard !TextNormalizer.isPlain(source) else { return }
+            var (normalizer, again) = (TextNormalizer(), [UInt8]())
+            normalizer.append(source, to: &again) { offset, origin in
                 // An offset that was written before means a mark was composed with its letter.
                 if offset < origins.count { origins.removeLast(origins.count - offset) }
                 origins += repeatElement(origins.last ?? origin, count: offset - origins.count)

@@ -15,7 +15,7 @@ package struct TextPattern: Hashable, Sendable {
 
     /// Fails when nothing of `text` is left after folding.
     package init?(_ text: String, _ place: Place) {
-        self.init(bytes: Folder.fold(text), place: place)
+        self.init(bytes: TextNormalizer.fold(text), place: place)
         if bytes.isEmpty { return nil }
     }
 

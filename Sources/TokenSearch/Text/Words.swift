@@ -16,7 +16,7 @@ package enum Words {
     }.joined()
 
     @inline(__always)
-    static func isSeparator(_ scalar: UInt32) -> Bool {
+    package static func isSeparator(_ scalar: UInt32) -> Bool {
         if scalar < 0xC0 { return (scalar | 0x20) &- 0x61 >= 26 && scalar &- 0x30 >= 10 }
         if scalar < 0x2010 || scalar > 0x30FB { return false }
         return separators.contains { $0.contains(scalar) }

@@ -28,7 +28,7 @@ public struct SearchToken: Identifiable, Hashable, Sendable {
     var payloadJSON: String?
     /// The parsed query, and text that is the same for all tokens that mean the same. A field sets both.
     var term = Term.everything
-    var meaning = ""
+    var canonicalQuery = ""
 
     /// Creates a token. A label, icon or colour that is left out comes from the schema.
     public init(

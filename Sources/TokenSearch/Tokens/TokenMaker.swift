@@ -9,8 +9,8 @@ struct TokenMaker: Sendable {
         let term = term.mapLeaves(resolvingMarker)
         let labels = labels(term)
         var token = SearchToken(labels.long, query: term.description, shortLabel: labels.short)
-        (token.term, token.meaning) = (term, meaning(term))
-        token.id = token.meaning
+        (token.term, token.canonicalQuery) = (term, canonicalQuery(term))
+        token.id = token.canonicalQuery
         switch term.positive {
         case .field(let name, _), .has(let name), .lacks(let name):
             guard let field = catalog.field(named: name).map({ catalog.fields[$0] }) else { break }
@@ -41,7 +41,8 @@ struct TokenMaker: Sendable {
         let term = parsed == .everything ? .preset(foreign.query.isEmpty ? "?" : foreign.query) : parsed
         var token = token(term)
         token.isValid =
-            foreign.isValid && Checker(catalog: catalog, environment: environment).problems(term).isEmpty
+            foreign.isValid
+            && FilterResolver(catalog: catalog, environment: environment).problems(term).isEmpty
         if parsed == .everything { token.query = foreign.query }
         if !foreign.label.isEmpty { token.labels = foreign.labels }
         (token.icon, token.color) = (foreign.icon ?? token.icon, foreign.color ?? token.color)
@@ -53,7 +54,7 @@ struct TokenMaker: Sendable {
     func negating(_ token: SearchToken) -> SearchToken {
         var negated = token
         negated.term = token.term.negated
-        (negated.query, negated.meaning) = (negated.term.description, meaning(negated.term))
+        (negated.query, negated.canonicalQuery) = (negated.term.description, canonicalQuery(negated.term))
         negated.labels =
             token.oppositeLabels ?? (token.isNegated ? labels(negated.term) : negating(token.labels))
         negated.oppositeLabels = token.labels
@@ -90,7 +91,7 @@ struct TokenMaker: Sendable {
         return terms.count == 1 ? terms[0] : term
     }
 
-    func meaning(_ term: Term) -> String {
+    func canonicalQuery(_ term: Term) -> String {
         term.mapLeaves { leaf in
             switch leaf {
             case .text(let text): return .text(text.folded)

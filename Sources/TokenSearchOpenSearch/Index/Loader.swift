@@ -1,5 +1,6 @@
 import Foundation
 import TokenSearch
+import TokenSearchStoreSupport
 
 /// Writes records to one index through the bulk API.
 struct Loader<Record: Codable & Identifiable> where Record.ID: Encodable {

@@ -1,5 +1,6 @@
 import Foundation
 import TokenSearch
+import TokenSearchStoreSupport
 
 /// The layout of an index and of its documents.
 ///
@@ -94,7 +95,7 @@ enum Mapping {
                 continue
             }
             let values = field.storedValues(of: record)
-            let marked = values.map { MarkedText.value($0.folded) }
+            let marked = values.map { BoundaryEncoding.value($0.folded) }
             for part in Part.all(field.kind) {
                 parts[part.of(index)] =
                     switch part {

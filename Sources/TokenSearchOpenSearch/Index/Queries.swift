@@ -1,4 +1,5 @@
 import TokenSearch
+import TokenSearchStoreSupport
 
 /// Writes filters and orders in OpenSearch's query language.
 struct Queries {
@@ -6,7 +7,7 @@ struct Queries {
 
     let catalog: Catalog
 
-    func query(_ filter: Filter) throws -> JSON {
+    func query(_ filter: CompiledFilter) throws -> JSON {
         switch filter {
         case .everything: return ["match_all": [:]]
         case .nothing: return ["match_none": [:]]
@@ -34,14 +35,14 @@ struct Queries {
         if pattern.place == .whole, pattern.bytes.count < Mapping.sortedBytes {
             return ["term": [Part.value.of(field): .string(pattern.text)]]
         }
-        let needle = MarkedText.needle(pattern)
+        let needle = BoundaryEncoding.needle(pattern)
         return needle.unicodeScalars.count < 3
             ? ["term": [Part.letters.of(field): .string(needle)]]
             : ["match_phrase": [Part.trigrams.of(field): .string(needle)]]
     }
 
     /// The `query` and `sort` of a page.
-    func search(_ page: SearchRequest.Page) throws -> JSON {
+    func search(_ page: CompiledRequest.Page) throws -> JSON {
         let filter = try query(page.filter)
         switch page.order {
         case .source: return ["query": Self.all([filter]), "sort": ["order"]]
@@ -49,12 +50,12 @@ struct Queries {
             let order: JSON = ["order": isDescending ? "desc" : "asc", "missing": "_last", "mode": "min"]
             return ["query": Self.all([filter]), "sort": [[Part.value.of(field): order], "order"]]
         case .relevance(let groups):
-            return ranked(filter, worstFirst: groups.flatMap(Needle.tiers).reversed())
+            return ranked(filter, worstFirst: groups.flatMap(RankingTerm.tiers).reversed())
         }
     }
 
     /// A record's score is the number of its best tier, from 1. A script adds the length of the value.
-    private func ranked(_ filter: JSON, worstFirst tiers: [[Needle]]) -> JSON {
+    private func ranked(_ filter: JSON, worstFirst tiers: [[RankingTerm]]) -> JSON {
         let scores = tiers.enumerated().map { index, needles -> JSON in
             let matches = Self.any(needles.map { query($0.field, $0.pattern) })
             return ["constant_score": ["filter": matches, "boost": .integer(index + 1)]]
@@ -63,7 +64,7 @@ struct Queries {
         let parameters: JSON = [
             "fields": .strings(zip(tiers, isTags).map { ($1 ? Part.lengths : .length).of($0[0].field) }),
             "tags": .array(
-                zip(tiers, isTags).map { $1 ? .strings($0.map { MarkedText.needle($0.pattern) }) : [] }),
+                zip(tiers, isTags).map { $1 ? .strings($0.map { BoundaryEncoding.needle($0.pattern) }) : [] }),
         ]
         let script: JSON = ["source": .string(Self.rankScript), "params": parameters]
         return [

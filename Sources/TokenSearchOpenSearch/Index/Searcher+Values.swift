@@ -27,7 +27,7 @@ extension Searcher {
     }
 
     /// The words or values of the records that have a near word. ``Spelling`` has the last say.
-    func listing(_ request: SearchRequest.Respelling, _ field: Int, within edits: Int) throws -> Listing {
+    func listing(_ request: CompiledRequest.Respelling, _ field: Int, within edits: Int) throws -> Listing {
         let near: JSON = [
             "value": .string(request.spelling.word), "fuzziness": .integer(edits),
             "rewrite": "constant_score",
@@ -38,7 +38,7 @@ extension Searcher {
             size: tuning.buckets)
     }
 
-    func firstSearch(for facet: SearchRequest.Facet) throws -> JSON {
+    func firstSearch(for facet: CompiledRequest.Facet) throws -> JSON {
         let listing = try listing(facet)
         guard isRankedByServer(facet) else { return listing.search() }
         // A shard that kept only its own best values would make the counts estimates.
@@ -58,14 +58,14 @@ extension Searcher {
         return Self.aggregating(listing.query, .object(Dictionary(uniqueKeysWithValues: places)))
     }
 
-    func valueCounts(_ facet: SearchRequest.Facet, from reply: SearchReply) async throws -> [Figures
+    func valueCounts(_ facet: CompiledRequest.Facet, from reply: SearchReply) async throws -> [Aggregates
         .ValueCount]
     {
         let found =
             isRankedByServer(facet)
             ? (reply.aggregations ?? [:]).values.flatMap { $0.buckets ?? [] }
             : try await buckets(of: listing(facet), from: reply)
-        var (values, seen) = ([[UInt8]: Figures.ValueCount](), Set<[UInt8]>())
+        var (values, seen) = ([[UInt8]: Aggregates.ValueCount](), Set<[UInt8]>())
         for bucket in found where seen.insert(Array(bucket.text.utf8)).inserted {
             // Two writers at once may each have brought their own spelling of a new value.
             let (folded, spelling) = Mapping.split(label: bucket.text)
@@ -75,12 +75,12 @@ extension Searcher {
     }
 
     /// A long pattern would make too large an automaton, and it leaves few values anyway.
-    private func isRankedByServer(_ facet: SearchRequest.Facet) -> Bool {
+    private func isRankedByServer(_ facet: CompiledRequest.Facet) -> Bool {
         facet.limit <= tuning.buckets && (facet.pattern?.bytes.count ?? 0) <= 24
     }
 
-    private func listing(_ facet: SearchRequest.Facet) throws -> Listing {
-        let holders = facet.pattern.map { [Filter.text(field: facet.field, $0)] } ?? []
+    private func listing(_ facet: CompiledRequest.Facet) throws -> Listing {
+        let holders = facet.pattern.map { [CompiledFilter.text(field: facet.field, $0)] } ?? []
         return Listing(
             query: try queries.query(.allOf([facet.filter] + holders)), part: Part.label.of(facet.field),
             size: tuning.buckets)

@@ -1,5 +1,6 @@
 import Foundation
 import TokenSearch
+import TokenSearchStoreSupport
 
 /// The sizes at which a search changes its method. Tests shrink them, to reach every method with few records.
 struct Tuning: Sendable {
@@ -39,13 +40,13 @@ struct Searcher {
                 ? reply.hits?.hits ?? [] : try await deepHits(of: page, upTo: end)
             let coder = RecordCoder()
             response.records = try hits.map { try coder.record(from: $0._source?.record ?? "", key: $0._id) }
-            response.figures.total = reply.total
+            response.aggregates.total = reply.total
         }
-        response.figures.counts = request.counts.map { _ in replies.removeFirst().total }
+        response.aggregates.counts = request.counts.map { _ in replies.removeFirst().total }
         for facet in request.facets {
-            response.figures.facets.append(try await valueCounts(facet, from: replies.removeFirst()))
+            response.aggregates.facets.append(try await valueCounts(facet, from: replies.removeFirst()))
         }
-        response.figures.extents = request.extents.map { _ in
+        response.aggregates.extents = request.extents.map { _ in
             let found = replies.removeFirst().aggregations
             return found?["least"]?.value.flatMap { least in found?["greatest"]?.value.map { least...$0 } }
         }
@@ -57,7 +58,7 @@ struct Searcher {
                     bucket.text.withBytes { spelling.consider($0, times: bucket.docCount) }
                 }
             }
-            response.figures.respellings.append(spelling.nearest)
+            response.aggregates.respellings.append(spelling.nearest)
         }
         return response
     }
@@ -84,7 +85,7 @@ struct Searcher {
 
     // MARK: Pages
 
-    private func firstSearch(for page: SearchRequest.Page) throws -> JSON {
+    private func firstSearch(for page: CompiledRequest.Page) throws -> JSON {
         let range = page.range.clamped(to: 0..<tuning.window)
         guard !range.isEmpty else {
             return ["query": try queries.query(page.filter), "size": 0, "track_total_hits": true]
@@ -96,7 +97,7 @@ struct Searcher {
     }
 
     /// Walks past the result window, over one state of the index, and fetches only the page's records.
-    private func deepHits(of page: SearchRequest.Page, upTo end: Int) async throws -> [SearchReply.Hit] {
+    private func deepHits(of page: CompiledRequest.Page, upTo end: Int) async throws -> [SearchReply.Hit] {
         struct Point: Decodable { var pitId: String }
         let path = "\(index)/_search/point_in_time?keep_alive=1m&allow_partial_pit_creation=false"
         let point = try await client.retrying { try await client.send("POST", path, as: Point.self).pitId }
@@ -123,7 +124,7 @@ struct Searcher {
         return hits
     }
 
-    private func search(for extent: SearchRequest.Extent) throws -> JSON {
+    private func search(for extent: CompiledRequest.Extent) throws -> JSON {
         let field: JSON = ["field": .string(Part.value.of(extent.field))]
         return Self.aggregating(
             try queries.query(extent.filter), ["least": ["min": field], "greatest": ["max": field]])

@@ -1,4 +1,5 @@
 import TokenSearch
+import TokenSearchStoreSupport
 
 /// Where a filter finds its fields: in a store's tables or in an app's own.
 protocol ColumnLayout {
@@ -15,13 +16,13 @@ extension ColumnLayout {
     func matching(_ field: Int, _ range: Range<Double>) throws -> SQL { .number(try value(field), in: range) }
 
     /// A condition that is true for the records that match, and false or `NULL` for the others.
-    func condition(_ filter: Filter) throws -> SQL {
+    func condition(_ filter: CompiledFilter) throws -> SQL {
         switch filter {
         case .all(let filters): return .all(try filters.map(condition))
         case .any(let filters): return .any(try filters.map(condition))
         // Moving negation to the leaves saves brackets.
-        case .not(.all(let filters)): return try condition(.anyOf(filters.map(Filter.not)))
-        case .not(.any(let filters)): return try condition(.allOf(filters.map(Filter.not)))
+        case .not(.all(let filters)): return try condition(.anyOf(filters.map(CompiledFilter.not)))
+        case .not(.any(let filters)): return try condition(.allOf(filters.map(CompiledFilter.not)))
         case .not(.not(let filter)): return try condition(filter)
         case .not(let filter):
             // `NOT` would drop the records that have no value.

@@ -1,4 +1,5 @@
 import TokenSearch
+import TokenSearchStoreSupport
 
 // An order is a list of tiers, each a statement that an index can serve. They run best first until the page
 // is full, so a common word ranks only the records that start with it.
@@ -9,10 +10,10 @@ extension Reader {
         /// What orders the tier's records before their source order does.
         var key: SQL?
         /// The field and the patterns, of which each record in the tier matches one.
-        var needles: [Needle] = []
+        var needles: [RankingTerm] = []
     }
 
-    func rows(of page: SearchRequest.Page) throws -> (total: Int, rows: [Int]) {
+    func rows(of page: CompiledRequest.Page) throws -> (total: Int, rows: [Int]) {
         let (total, few) = try matches(page)
         let wanted = min(page.range.upperBound, total)
         guard page.range.lowerBound < wanted else { return (total, []) }
@@ -37,7 +38,7 @@ extension Reader {
     }
 
     /// The number of matches, and their rows if they are few.
-    private func matches(_ page: SearchRequest.Page) throws -> (total: Int, few: [Int]?) {
+    private func matches(_ page: CompiledRequest.Page) throws -> (total: Int, few: [Int]?) {
         let condition = try countingCondition(page.filter)
         guard condition != .always, !page.range.isEmpty else { return (try count(page.filter), nil) }
         var (total, rows) = (0, [Int]())
@@ -50,7 +51,7 @@ extension Reader {
     }
 
     /// Each tier is made only when the page still has room, since making it may take a look at the values.
-    private func tiers(_ order: SearchRequest.Order) throws -> [() throws -> Tier?] {
+    private func tiers(_ order: CompiledRequest.Order) throws -> [() throws -> Tier?] {
         switch order {
         case .source: return [{ Tier() }]
         case .field(let field, let isDescending):
@@ -63,12 +64,14 @@ extension Reader {
                 : Tier(condition: "\(value) IS NOT NULL", key: "\(value) \(direction)")
             return [{ present }, { Tier(condition: "\(value) IS NULL") }]
         case .relevance(let groups):
-            return groups.flatMap(Needle.tiers).map { needles in { try self.tier(needles) } } + [{ Tier() }]
+            return groups.flatMap(RankingTerm.tiers).map { needles in { try self.tier(needles) } } + [
+                { Tier() }
+            ]
         }
     }
 
     /// The needles share a field and a place.
-    private func tier(_ needles: [Needle]) throws -> Tier? {
+    private func tier(_ needles: [RankingTerm]) throws -> Tier? {
         guard let field = needles.first?.field else { return nil }
         let condition = SQL.any(try needles.map { try matching(field, $0.pattern) })
         let length: SQL = "length(CAST(\(isText(field) ? value(field) : "folded") AS BLOB))"
@@ -89,7 +92,7 @@ extension Reader {
 
     private func isText(_ field: Int) -> Bool { catalog.fields[field].kind == .text }
 
-    private static func isImplied(_ filter: Filter, by needles: [Needle]) -> Bool {
+    private static func isImplied(_ filter: CompiledFilter, by needles: [RankingTerm]) -> Bool {
         let alternatives = if case .any(let filters) = filter { filters } else { [filter] }
         return !needles.isEmpty
             && needles.allSatisfy { needle in

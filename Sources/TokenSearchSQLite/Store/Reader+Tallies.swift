@@ -3,8 +3,8 @@ import TokenSearch
 extension Reader {
     /// Suggestions count every category among the same records. One pass then does for all of them, where
     /// `GROUP BY` would run the filter and sort its rows once for each.
-    func valueCounts(_ facets: [SearchRequest.Facet]) throws -> [[Figures.ValueCount]] {
-        var answers: [Int: [Figures.ValueCount]] = [:]
+    func valueCounts(_ facets: [CompiledRequest.Facet]) throws -> [[Aggregates.ValueCount]] {
+        var answers: [Int: [Aggregates.ValueCount]] = [:]
         let categories = try facets.indices.filter { index in
             let facet = facets[index]
             guard catalog.fields[facet.field].kind == .category, facet.filter != .everything else {
@@ -22,7 +22,9 @@ extension Reader {
     }
 
     /// For each facet, the number of records with each code.
-    private func tallies(_ facets: [SearchRequest.Facet], among filter: Filter) throws -> [[Int: Int]] {
+    private func tallies(_ facets: [CompiledRequest.Facet], among filter: CompiledFilter) throws -> [[Int:
+        Int]]
+    {
         let wanted = SQL.any(
             try facets.map { facet in try facet.pattern.map { try matching(facet.field, $0) } ?? .always })
         let columns = SQL.list(facets.map { value($0.field) })
@@ -36,10 +38,12 @@ extension Reader {
         return tallies
     }
 
-    private func ranked(_ tally: [Int: Int], for facet: SearchRequest.Facet) throws -> [Figures.ValueCount] {
+    private func ranked(_ tally: [Int: Int], for facet: CompiledRequest.Facet) throws -> [Aggregates
+        .ValueCount]
+    {
         let select = try Statement(
             text: "SELECT folded, spelling FROM choices WHERE code = ?", in: connection)
-        var values: [[UInt8]: Figures.ValueCount] = [:]
+        var values: [[UInt8]: Aggregates.ValueCount] = [:]
         for (code, count) in tally {
             try select.run([.integer(code)]) {
                 values[$0.withBytes(0, Array.init)] = .init(value: $0.text(1), count: count)

@@ -1,4 +1,5 @@
 import TokenSearch
+import TokenSearchStoreSupport
 
 /// The sizes at which a search changes its method. Tests shrink them, to reach every method with few records.
 struct Tuning: Sendable {
@@ -18,9 +19,9 @@ final class Reader: ColumnLayout {
     /// Off while a better index drives the statement, since a trigram search always runs to its end.
     var prefersTrigrams = true
     /// Nil where there are too many.
-    private var knownCodes: [Filter: [Int]?] = [:]
-    private var knownWidths: [Filter: Bool] = [:]
-    private var knownCounts: [Filter: Int] = [:]
+    private var knownCodes: [CompiledFilter: [Int]?] = [:]
+    private var knownWidths: [CompiledFilter: Bool] = [:]
+    private var knownCounts: [CompiledFilter: Int] = [:]
 
     var catalog: Catalog { tables.catalog }
     var connection: Connection { tables.connection }
@@ -32,7 +33,7 @@ final class Reader: ColumnLayout {
         if let page = request.page {
             let (total, rows) = try rows(of: page)
             knownCounts[page.filter] = total
-            response.figures.total = total
+            response.aggregates.total = total
             let (select, coder) = (
                 try Statement(text: "SELECT id, json FROM records WHERE row = ?", in: connection),
                 RecordCoder()
@@ -43,10 +44,10 @@ final class Reader: ColumnLayout {
                 }
             }
         }
-        response.figures.counts = try request.counts.map(count)
-        response.figures.facets = try valueCounts(request.facets)
-        response.figures.extents = try request.extents.map(extent)
-        response.figures.respellings = try request.respellings.map(nearestWord)
+        response.aggregates.counts = try request.counts.map(count)
+        response.aggregates.facets = try valueCounts(request.facets)
+        response.aggregates.extents = try request.extents.map(extent)
+        response.aggregates.respellings = try request.respellings.map(nearestWord)
         return response
     }
 
@@ -76,7 +77,7 @@ final class Reader: ColumnLayout {
 
     /// The planner takes every range for a narrow one, and would fetch most of the table in random order.
     func matching(_ field: Int, _ range: Range<Double>) throws -> SQL {
-        let (indexed, key) = (SQL.number(value(field), in: range), Filter.range(field: field, range))
+        let (indexed, key) = (SQL.number(value(field), in: range), CompiledFilter.range(field: field, range))
         if knownWidths[key] == nil {
             knownWidths[key] =
                 try connection.integer(
@@ -89,7 +90,7 @@ final class Reader: ColumnLayout {
     }
 
     /// The condition for a statement that reads no other column, where a range's index is all it needs.
-    func countingCondition(_ filter: Filter) throws -> SQL {
+    func countingCondition(_ filter: CompiledFilter) throws -> SQL {
         guard case .range(let field, let range) = filter else { return try condition(filter) }
         return .number(value(field), in: range)
     }
@@ -100,7 +101,7 @@ final class Reader: ColumnLayout {
     func codes(_ field: Int, _ pattern: TextPattern) throws -> SQL? {
         let select: SQL =
             "SELECT code FROM choices WHERE field = \(field) AND \(SQL.text("folded", matches: pattern))"
-        let key = Filter.text(field: field, pattern)
+        let key = CompiledFilter.text(field: field, pattern)
         if knownCodes[key] == nil {
             let codes = try connection.rows("\(select) LIMIT \(tuning.mostListedCodes + 1)") { $0.integer(0) }
             knownCodes[key] = .some(codes.count > tuning.mostListedCodes ? nil : codes)
@@ -111,7 +112,7 @@ final class Reader: ColumnLayout {
 
     // MARK: Counts
 
-    func count(_ filter: Filter) throws -> Int {
+    func count(_ filter: CompiledFilter) throws -> Int {
         if let count = knownCounts[filter] { return count }
         let condition = try countingCondition(filter)
         let count = try connection.integer(
@@ -121,7 +122,7 @@ final class Reader: ColumnLayout {
         return count
     }
 
-    func valueCounts(_ facet: SearchRequest.Facet) throws -> [Figures.ValueCount] {
+    func valueCounts(_ facet: CompiledRequest.Facet) throws -> [Aggregates.ValueCount] {
         guard let counted = try counted(facet.field, facet.pattern.map { [$0] }, among: facet.filter) else {
             return []
         }
@@ -134,12 +135,14 @@ final class Reader: ColumnLayout {
         return try connection.rows(
             "SELECT spelling, count FROM (\(counted)) ORDER BY \(order) LIMIT \(facet.limit)"
         ) {
-            Figures.ValueCount(value: $0.text(0), count: $0.integer(1))
+            Aggregates.ValueCount(value: $0.text(0), count: $0.integer(1))
         }
     }
 
     /// Selects `folded`, `spelling` and `count` for the values that match any of `patterns`, or for all values.
-    private func counted(_ field: Int, _ patterns: [TextPattern]?, among filter: Filter) throws -> SQL? {
+    private func counted(_ field: Int, _ patterns: [TextPattern]?, among filter: CompiledFilter) throws
+        -> SQL?
+    {
         let records = try condition(filter)
         if let patterns, try patterns.allSatisfy({ try codes(field, $0) == nil }) { return nil }
         let values = SQL.all([
@@ -161,7 +164,7 @@ final class Reader: ColumnLayout {
             """
     }
 
-    private func extent(_ extent: SearchRequest.Extent) throws -> ClosedRange<Double>? {
+    private func extent(_ extent: CompiledRequest.Extent) throws -> ClosedRange<Double>? {
         let (value, records) = (value(extent.field), try condition(extent.filter))
         let source: SQL = "FROM facts WHERE \(records) AND \(value) IS NOT NULL"
         // An index answers either end at once, but only if it is asked for alone.
@@ -175,7 +178,7 @@ final class Reader: ColumnLayout {
         .first ?? nil
     }
 
-    private func nearestWord(_ request: SearchRequest.Respelling) throws -> String? {
+    private func nearestWord(_ request: CompiledRequest.Respelling) throws -> String? {
         for var spelling in request.spelling.stages {
             let clues = spelling.clues
             for field in request.fields {
@@ -186,7 +189,7 @@ final class Reader: ColumnLayout {
                     }
                 } else {
                     // `consider` looks for word starts faster than SQL would.
-                    let near = Filter.any(clues.map { .text(field: field, $0.at(.anywhere)) })
+                    let near = CompiledFilter.any(clues.map { .text(field: field, $0.at(.anywhere)) })
                     prefersTrigrams = clues.allSatisfy { $0.text.unicodeScalars.count >= 3 }
                     let candidates = try condition(near)
                     prefersTrigrams = true

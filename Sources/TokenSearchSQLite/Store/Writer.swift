@@ -1,4 +1,5 @@
 import TokenSearch
+import TokenSearchStoreSupport
 
 /// Changes records, and keeps every table in step, within one transaction.
 final class Writer<Record: Codable & Identifiable> where Record.ID: Encodable {

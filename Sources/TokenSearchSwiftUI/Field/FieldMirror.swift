@@ -1,5 +1,5 @@
 import TokenSearch
-import TokenSearchUIKit
+import TokenSearchFieldSupport
 
 /// What SwiftUI's bindings get and set. It needs no SwiftUI itself, so it is tested everywhere.
 ///

@@ -84,6 +84,7 @@ extension Flag {
     ]
 
     private static let sources = [
+        Flag("table", .text("NAME"), "search this table or view of a SQLite FILE") { $0.table = $1 },
         Flag("demo", of: Demo.self, "search the cities or one of the example apps") { $0.demo = $1 },
         Flag(
             "store", .path("TARGET"),

@@ -19,6 +19,8 @@ struct Invocation: Sendable {
     var file: String?
     var demo: Demo?
     var store: String?
+    /// The table or view of a SQLite file.
+    var table: String?
     var replacesStore = false
     var reading = ReadOptions()
     /// One of the flags that changed `reading`.

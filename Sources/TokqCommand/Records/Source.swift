@@ -39,7 +39,7 @@ extension SearchSchema {
         let fields = columns.enumerated().map { index, column -> SearchField<Record> in
             // Queries ignore accents, which makes `résumé` and `resume` one name.
             var name = column.field
-            while !taken.insert(Folder.fold(name.replacingOccurrences(of: "-", with: "_"))).inserted {
+            while !taken.insert(TextNormalizer.fold(name.replacingOccurrences(of: "-", with: "_"))).inserted {
                 name += "_\(index + 1)"
             }
             let (label, color) = (String(column.name.unicodeScalars.prefix(80)), colors[index % colors.count])

@@ -34,7 +34,7 @@ struct ValueTally {
 
     /// Bytes that order as the values do, or none if there is no value.
     private func sortKey(for row: Row) -> [UInt8] {
-        if column.kind == .text { return row.strings(in: column).first.map(Folder.fold) ?? [] }
+        if column.kind == .text { return row.strings(in: column).first.map(TextNormalizer.fold) ?? [] }
         guard let number = number(in: row) else { return [] }
         let bits = number < 0 ? ~number.bitPattern : number.bitPattern | 1 << 63
         return stride(from: 56, through: 0, by: -8).map { UInt8(truncatingIfNeeded: bits >> $0) }

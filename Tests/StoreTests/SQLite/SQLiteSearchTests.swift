@@ -1,6 +1,7 @@
 import Foundation
 import Testing
 import TokenSearch
+import TokenSearchStoreSupport
 import TokenSearchTestSupport
 
 @testable import TokenSearchSQLite
@@ -130,13 +131,13 @@ struct SQLiteSearchTests {
     }
 
     @Test func idsAndNumbersOfAnyKindComeBackAsTheyWent() async throws {
-        struct Reading: Codable, Identifiable, Equatable {
+        struct ParsedInput: Codable, Identifiable, Equatable {
             var id: String
             var value: Double
         }
-        let schema = SearchSchema<Reading>(fields: [.number("it's `odd`", \.value)])
+        let schema = SearchSchema<ParsedInput>(fields: [.number("it's `odd`", \.value)])
         let store = try SearchSQLiteStore(scratch["readings.sqlite"], schema: schema)
-        let readings = [Reading(id: "é\u{0}'", value: .infinity), Reading(id: "", value: 0.1 + 0.2)]
+        let readings = [ParsedInput(id: "é\u{0}'", value: .infinity), ParsedInput(id: "", value: 0.1 + 0.2)]
         try await store.upsert(readings)
         #expect(try await store.results(for: "").records == readings)
         try await store.remove(ids: ["e\u{301}\u{0}'"])

@@ -1,0 +1,136 @@
+/// Answers the parts of one request from the columns.
+final class Evaluator {
+    /// A filter with its dictionary look-ups done, and its parts in order of cost.
+    private indirect enum Test {
+        case all([Test])
+        case any([Test])
+        case not(Test)
+        case codes(field: Int, CodeSet)
+        case text(field: Int, TextPattern)
+        case range(field: Int, Range<Double>)
+        case has(field: Int)
+        case closure(preset: Int)
+
+        var cost: Int {
+            switch self {
+            case .codes(_, let set): set.codes.count <= 8 ? 1 : 3
+            case .text: 2
+            case .range, .has: 4
+            case .not(let test): test.cost + 4
+            case .all(let tests), .any(let tests): tests.map(\.cost).max() ?? 0
+            case .closure: 1000
+            }
+        }
+    }
+
+    let store: ColumnStore
+    private let passesClosure: (_ preset: Int, _ row: Int) -> Bool
+    private var knownCodes: [RankingTerm: [UInt32]] = [:]
+    private(set) lazy var everything = Matches(store.segments.map(\.live))
+
+    init(_ store: ColumnStore, passesClosure: @escaping (_ preset: Int, _ row: Int) -> Bool) {
+        (self.store, self.passesClosure) = (store, passesClosure)
+    }
+
+    /// The rows of the page, and all the figures.
+    func answer(_ request: SearchRequest) -> (rows: [Int], aggregates: Aggregates) {
+        var (rows, aggregates) = ([Int](), Aggregates())
+        // Facets have the wider filters, so going first leaves their matches for the rest to narrow.
+        aggregates.facets = request.facets.map(valueCounts)
+        if let page = request.page {
+            let matches = matches(page.filter)
+            aggregates.total = matches.count
+            if !page.range.isEmpty, page.range.lowerBound < matches.count {
+                let best = best(min(page.range.upperBound, matches.count), of: matches, by: page.order)
+                rows = Array(best.dropFirst(page.range.lowerBound))
+            }
+        }
+        aggregates.counts = request.counts.map { matches($0, isOnlyCounted: true).count }
+        aggregates.extents = request.extents.map(extent)
+        aggregates.respellings = request.respellings.map(nearestWord)
+        return (rows, aggregates)
+    }
+
+    func matches(_ filter: CompiledFilter, isOnlyCounted: Bool = false) -> Matches {
+        let conditions = filter.conditions
+        guard !conditions.isEmpty else { return everything }
+        let known = store.tuning.reusesMatches ? store.cache.start(for: conditions) : nil
+        let (start, remaining) = known ?? (everything, conditions)
+        guard !remaining.isEmpty, start.count > 0 else { return start }
+        let test = prepare(.all(remaining))
+        let isSlow = test.cost > 2 || store.tuning.postingsThreshold == .max
+        let found = Matches(
+            mapSegments(rows: isSlow ? start.count : 0) { rows(passing: test, among: start.rows[$0], in: $0) }
+        )
+        if store.tuning.reusesMatches {
+            store.cache.store(found, for: conditions, isOnlyCounted: isOnlyCounted)
+        }
+        return found
+    }
+
+    /// Maps each segment's number, on all cores if the work is to read that many rows.
+    func mapSegments<Element: Sendable>(rows: Int, _ transform: (Int) -> Element) -> [Element] {
+        store.segments.indices.map(inParallel: rows >= store.tuning.parallelThreshold, transform)
+    }
+
+    /// The codes of the values that match. Filtering, ranking and suggesting all ask for the same ones.
+    func codes(matching pattern: TextPattern, field: Int) -> [UInt32] {
+        let needle = RankingTerm(field: field, pattern: pattern)
+        if let codes = knownCodes[needle] { return codes }
+        let codes = store.dictionaries[field].codes(matching: pattern)
+        knownCodes[needle] = codes
+        return codes
+    }
+
+    private func prepare(_ filter: CompiledFilter) -> Test {
+        func ordered(_ filters: [CompiledFilter]) -> [Test] {
+            filters.map(prepare).map { ($0, $0.cost) }.sorted { $0.1 < $1.1 }.map(\.0)
+        }
+        switch filter {
+        case .all(let filters): return .all(ordered(filters))
+        case .any(let filters):
+            return .any(
+                ordered(filters).filter { if case .any(let tests) = $0 { !tests.isEmpty } else { true } })
+        case .not(let filter): return .not(prepare(filter))
+        case .text(let field, let pattern) where store.fields[field].kind == .text:
+            return .text(field: field, pattern)
+        case .text(let field, let pattern):
+            let codes = codes(matching: pattern, field: field)
+            return codes.isEmpty ? .any([]) : .codes(field: field, CodeSet(codes))
+        case .range(let field, let range): return .range(field: field, range)
+        case .has(let field) where store.fields[field].kind.holdsText: return .has(field: field)
+        case .has(let field): return .range(field: field, -.infinity ..< .infinity)
+        case .closure(let preset): return .closure(preset: preset)
+        }
+    }
+
+    private func rows(passing test: Test, among rows: RowSet, in segment: Int) -> RowSet {
+        guard !rows.isEmpty else { return rows }
+        func select(_ field: Int, _ select: (Segment.Column, RowSet) -> RowSet) -> RowSet {
+            let column = store.segments[segment].columns[field]
+            return column.rows(among: rows) { select(column, $0) }
+        }
+        switch test {
+        case .all(let tests): return tests.reduce(rows) { self.rows(passing: $1, among: $0, in: segment) }
+        case .any(let tests):
+            var (found, open) = (RowSet(), rows)
+            for (index, test) in tests.enumerated() {
+                let passed = self.rows(passing: test, among: open, in: segment)
+                found = found.union(passed)
+                // Taking out a few rows would cost more than testing them again.
+                if index + 1 < tests.count, passed.count * 8 > open.count { open = open.subtracting(passed) }
+            }
+            return found
+        case .not(let test): return rows.subtracting(self.rows(passing: test, among: rows, in: segment))
+        case .codes(let field, let codes): return select(field) { $0.codes.rows(withAnyOf: codes, among: $1) }
+        case .text(let field, let pattern):
+            return select(field) { $0.text.rows(matching: pattern, among: $1) }
+        case .range(let field, let range): return select(field) { $0.numbers.rows(in: range, among: $1) }
+        case .has(let field) where store.fields[field].kind == .text:
+            return select(field) { $0.text.rowsWithValue(among: $1) }
+        case .has(let field): return select(field) { $0.codes.rowsWithValue(among: $1) }
+        case .closure(let preset):
+            return rows.filter { passesClosure(preset, segment * store.tuning.segmentSize + $0) }
+        }
+    }
+}

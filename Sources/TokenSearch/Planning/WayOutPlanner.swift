@@ -1,0 +1,103 @@
+/// Tries leaving out each token and word, and respelling the last few words.
+final class WayOutPlanner {
+    /// Each try is a search, so a query of hundreds of terms gets only its last ones tried.
+    private static let mostRemovals = 24
+    private static let mostRespellings = 3
+
+    /// A token or a term of the text.
+    private struct Part {
+        var term: Term
+        var label: String
+        /// The query and the change, with another term or none in this part's place.
+        var replaced: (Term?) -> (query: Term, change: SearchWayOut.Change)?
+    }
+
+    private let context: SearchContext
+    private var respellings: [SearchWayOut] = []
+    private var removals: [SearchWayOut] = []
+
+    init(_ context: SearchContext, _ parsed: ParsedInput) {
+        self.context = context
+        let parts = (Self.tokenParts(context, parsed) + Self.textParts(context, parsed)).suffix(
+            Self.mostRemovals)
+        for part in parts {
+            attempt(part, with: nil, label: context.strings(.remove, part.label)) { self.removals.append($0) }
+        }
+        var tries = 0
+        for part in parts.reversed() where tries < Self.mostRespellings && respell(part) { tries += 1 }
+    }
+
+    func finish() -> [SearchWayOut] { respellings + removals }
+
+    private func attempt(
+        _ part: Part, with term: Term?, label: String, found: @escaping (SearchWayOut) -> Void
+    ) {
+        guard let (query, change) = part.replaced(term) else { return }
+        context.batch.count(context.filter(query)) { count in
+            if count > 0 {
+                found(SearchWayOut(label: label, count: count, query: query.description, change: change))
+            }
+        }
+    }
+
+    private func respell(_ part: Part) -> Bool {
+        let (word, fields, rewrite): (String, [Int], (String) -> Term)
+        switch part.term {
+        case .text(let text): (word, fields, rewrite) = (text, context.resolver.searchedFields, Term.text)
+        case .field(let name, let values) where values.count == 1:
+            guard let field = context.catalog.field(named: name),
+                context.catalog.fields[field].kind.holdsText,
+                let text = values[0].text
+            else { return false }
+            (word, fields, rewrite) = (text, [field], { .field(name, [.plain($0)]) })
+            // The value may be the start of one, as `united` is.
+            if context.catalog.fields[field].kind.isChoice, values[0] == .plain(text) {
+                offer(.field(name, [.prefix(text)]), for: part)
+            }
+        default: return false
+        }
+        guard let spelling = Spelling(of: word), let rest = part.replaced(nil)?.query else { return false }
+        context.batch.respelling(.init(spelling: spelling, fields: fields, filter: context.filter(rest))) {
+            [self] word in
+            if let word { offer(rewrite(word), for: part) }
+        }
+        return true
+    }
+
+    private func offer(_ term: Term, for part: Part) {
+        attempt(part, with: term, label: context.strings(.respell, term.description)) {
+            self.respellings.append($0)
+        }
+    }
+
+    private static func tokenParts(_ context: SearchContext, _ parsed: ParsedInput) -> [Part] {
+        let tokens = context.input.contents.tokens
+        return tokens.indices.filter { !tokens[$0].isPinned && context.input.allowsRemovingTokens }.suffix(
+            mostRemovals
+        ).map { index in
+            Part(term: tokens[index].term, label: tokens[index].shortLabel) { term in
+                let replacement = term.map(context.maker.token)
+                var contents = context.input.contents
+                contents.tokens.replaceSubrange(index...index, with: replacement.map { [$0] } ?? [])
+                contents.run = .init()
+                guard var changed = try? context.parsed(contents) else { return nil }
+                changed.adoptDraft(of: parsed)
+                return (changed.term, .token(tokens[index].id, replacement: replacement))
+            }
+        }
+    }
+
+    private static func textParts(_ context: SearchContext, _ parsed: ParsedInput) -> [Part] {
+        let text = context.input.contents.text
+        return parsed.textLexemes.filter { parsed.lexemes[$0].term != nil }.suffix(mostRemovals).map {
+            index in
+            let span = parsed.withNegation(index..<index + 1)
+            let (offsets, term) = (parsed.offsets(of: span), Parser.parse(Array(parsed.lexemes[span])))
+            return Part(term: term, label: text[offsets: offsets]) { term in
+                let changed = text.replacing(offsets: offsets, with: term?.description ?? "")
+                let tidied = term == nil ? changed.closingGap(at: offsets.lowerBound) : changed
+                return (parsed.replacing(span, with: term).term, .text(from: text, to: tidied))
+            }
+        }
+    }
+}

@@ -1,0 +1,100 @@
+import Foundation
+
+/// The records that a search brought back, as a collection, and all else that it found.
+public struct SearchResults<Record: Sendable>: RandomAccessCollection, Sendable {
+    let schema: SearchSchema<Record>
+    /// The records that were asked for, in order.
+    public internal(set) var records: [Record] = []
+    var metadata = ResultMetadata()
+
+    /// The query that was searched. A term still being typed stands in it as it was read: as a prefix, or not at all.
+    public var query: SearchQuery { metadata.query }
+    /// The number of records that match, which may be more than were brought back.
+    public var total: Int { metadata.total }
+    /// What looked wrong in the query.
+    public var warnings: [SearchWarning] { metadata.query.warnings }
+    /// The suggestions, best first, if they were asked for.
+    public var suggestions: [SearchSuggestion] { metadata.suggestions.flatMap(\.suggestions) }
+    /// The facets that were asked for.
+    public var facets: [SearchFacet] { metadata.facets }
+    /// When nothing matches: the changes to the query that would give results.
+    public var waysOut: [SearchWayOut] { metadata.waysOut }
+
+    /// Zero.
+    public var startIndex: Int { 0 }
+    /// The number of records that were brought back.
+    public var endIndex: Int { records.count }
+    /// The record at a position.
+    public subscript(position: Int) -> Record { records[position] }
+
+    /// Where the query's text matches a value, as ranges of whole characters.
+    ///
+    /// Name the value's field to leave out text that was not looked for there.
+    public func highlights(in text: String, field: String? = nil) -> [Range<String.Index>] {
+        guard !metadata.rankingTerms.isEmpty else { return [] }
+        let index = field.map(schema.catalog.field(named:))
+        var patterns: [TextPattern] = []
+        for needle in metadata.rankingTerms where index ?? needle.field == needle.field {
+            if !patterns.contains(needle.pattern) { patterns.append(needle.pattern) }
+        }
+        return text.ranges(matching: patterns)
+    }
+
+    /// Groups the records by a field's value; for tags, by the first. Sections come in the order of their
+    /// first records. Without such a field there is one section with no title.
+    public func sections(by field: String?, calendar: Calendar = .current) -> [SearchSection<Record>] {
+        guard let field = field.flatMap(schema.catalog.field(named:)).map({ schema.fields[$0] }) else {
+            return isEmpty ? [] : [SearchSection(id: "", title: "", records: records)]
+        }
+        let maker = TokenMaker(catalog: schema.catalog, environment: environment(calendar))
+        var sections: [SearchSection<Record>] = []
+        var positions: [String: Int] = [:]
+        for record in records {
+            let value = field.valueText(of: record, calendar: calendar)
+            let id = value?.folded ?? ""
+            if let position = positions[id] {
+                sections[position].records.append(record)
+            } else {
+                let title =
+                    value.map { maker.label(of: $0, in: field.info) }
+                    ?? metadata.strings(.lacksValue, field.label)
+                positions[id] = sections.count
+                sections.append(SearchSection(id: id, title: title, records: [record]))
+            }
+        }
+        return sections
+    }
+
+    private func environment(_ calendar: Calendar) -> SearchEnvironment {
+        var environment = SearchEnvironment(calendar: calendar)
+        environment.strings = metadata.strings
+        return environment
+    }
+}
+
+extension SearchResults {
+    init(schema: SearchSchema<Record>, warnings: [SearchWarning]) {
+        self.init(
+            schema: schema, metadata: ResultMetadata(query: SearchQuery(.everything, warnings: warnings)))
+    }
+}
+
+/// The results that share a value of one field.
+public struct SearchSection<Record: Sendable>: Identifiable, Sendable {
+    /// The same for the same value in every search.
+    public let id: String
+    /// The value as users see it.
+    public let title: String
+    /// The section's records, in the order of the results.
+    public internal(set) var records: [Record]
+}
+
+extension SearchField {
+    /// A record's first value as a query would write it. A date gives its day.
+    fileprivate func valueText(of record: Record, calendar: Calendar) -> String? {
+        guard let number = number(of: record) else { return strings(of: record).first { !$0.folded.isEmpty } }
+        guard kind == .date else { return kind == .flag ? (number == 0 ? "no" : "yes") : number.queryText }
+        let day = calendar.dateComponents([.year, .month, .day], from: Date(timeIntervalSince1970: number))
+        return String(format: "%04d-%02d-%02d", day.year ?? 0, day.month ?? 0, day.day ?? 0)
+    }
+}

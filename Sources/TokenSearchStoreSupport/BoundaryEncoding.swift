@@ -1,0 +1,35 @@
+import TokenSearch
+
+/// Spells folded text so that every pattern is a plain substring, for stores that can only look for those.
+///
+/// The marks are capital letters, which folded text never holds: “red shed” becomes `AWred WshedZ`.
+/// Apps store this form, so it must not change unless ``TextNormalizer/version`` does.
+package enum BoundaryEncoding {
+    private static let (start, word, end, lone) = ("A", "W", "Z", "X")
+
+    package static func value(_ folded: [UInt8]) -> String {
+        needle(TextPattern(bytes: folded, place: .whole))
+    }
+
+    /// Text that a marked value holds exactly when the value matches `pattern`.
+    package static func needle(_ pattern: TextPattern) -> String {
+        var text = (pattern.place <= .start ? start : "") + (pattern.place <= .wordStart ? word : "")
+        for scalar in pattern.text.unicodeScalars {
+            // Stores that compare whole characters would not find a letter that a vowel sign follows.
+            if scalar.value >= 0x300, !scalar.standsAlone { text += lone }
+            text.unicodeScalars.append(scalar)
+            if Words.isSeparator(scalar.value) { text += word }
+        }
+        return pattern.place == .whole ? text + end : text
+    }
+}
+
+extension Unicode.Scalar {
+    /// Whether the scalar is among the common ones that never join the character before them.
+    fileprivate var standsAlone: Bool {
+        switch value {
+        case 0x370...0x482, 0x3041...0x3096, 0x4E00...0x9FFF, 0xAC00...0xD7A3: true
+        default: false
+        }
+    }
+}
