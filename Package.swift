@@ -10,10 +10,16 @@ let package = Package(
         "TokenSearchOpenSearch", "TokenSearchSwiftData", "TokenSearchCoreData", "TokenSearchExamples",
     ].map { .library(name: $0, targets: [$0]) } + [.executable(name: "tokq", targets: ["tokq"])],
     targets: [
-        .target(name: "TokenSearch"),
+        .target(name: "TokenSearch", resources: [.copy("PrivacyInfo.xcprivacy")]),
         .target(name: "TokenSearchStoreSupport", dependencies: ["TokenSearch"]),
         .target(name: "TokenSearchFieldSupport", dependencies: ["TokenSearch"]),
-        .target(name: "TokenSearchSwiftUI", dependencies: ["TokenSearchFieldSupport", "TokenSearchUIKit"]),
+        .target(
+            name: "TokenSearchSwiftUI",
+            dependencies: [
+                "TokenSearchFieldSupport",
+                // The bridge, which gives SwiftUI tokens on iOS 15.
+                .target(name: "TokenSearchUIKit", condition: .when(platforms: [.iOS, .macCatalyst])),
+            ]),
         .target(name: "TokenSearchUIKit", dependencies: ["TokenSearchFieldSupport"]),
         .target(
             name: "TokenSearchSQLite",
