@@ -14,9 +14,7 @@ extension UISearchController {
     public func bind<Record>(
         to session: SearchSession<Record>, suggestions: SearchBinding.SuggestionStyle = .system
     ) -> SearchBinding {
-        SearchBinding(
-            session, field: searchBar.searchTextField, bar: searchBar, controller: self,
-            suggestions: suggestions)
+        SearchBinding(session, controls: .controller(self), suggestions: suggestions)
     }
 }
 
@@ -34,7 +32,7 @@ extension UISearchBar {
     public func bind<Record>(
         to session: SearchSession<Record>, suggestions: SearchBinding.SuggestionStyle = .chips
     ) -> SearchBinding {
-        SearchBinding(session, field: searchTextField, bar: self, suggestions: suggestions)
+        SearchBinding(session, controls: .bar(self), suggestions: suggestions)
     }
 }
 
@@ -51,7 +49,7 @@ extension UISearchTextField {
     public func bind<Record>(
         to session: SearchSession<Record>, suggestions: SearchBinding.SuggestionStyle = .system
     ) -> SearchBinding {
-        SearchBinding(session, field: self, suggestions: suggestions)
+        SearchBinding(session, controls: .field(self), suggestions: suggestions)
     }
 }
 #endif

@@ -43,36 +43,52 @@ final class Delegates {
         }
     }
 
-    init(field: UISearchTextField, bar: UISearchBar?, controller: UISearchController?) {
-        fieldDelegate.wrap(field.delegate)
-        field.delegate = fieldDelegate
-        pasteDelegate.wrap(field.pasteDelegate)
-        field.pasteDelegate = pasteDelegate
-        barDelegate.wrap(bar?.delegate)
-        bar?.delegate = barDelegate
-        controllerDelegate.wrap(controller?.delegate)
-        controller?.delegate = controllerDelegate
-        updater.wrap(controller?.searchResultsUpdater)
-        controller?.searchResultsUpdater = updater
+    /// The field that has the delegates and actions, which may no longer be the bar's.
+    private(set) weak var field: UISearchTextField?
 
-        let accepted = field.pasteConfiguration?.acceptableTypeIdentifiers ?? []
-        let ours = [SearchClipping.typeIdentifier, "public.text"]
-        field.pasteConfiguration = UIPasteConfiguration(
-            acceptableTypeIdentifiers: ours + accepted.filter { !ours.contains($0) })
-
-        listen(to: field, for: .editingChanged) { $0.read() }
-        listen(to: field, for: .editingDidBegin) { $0.focusChanged(true) }
-        listen(to: field, for: .editingDidEnd) { $0.focusChanged(false) }
+    init(_ controls: Controls) {
+        barDelegate.wrap(controls.bar?.delegate)
+        controls.bar?.delegate = barDelegate
+        controllerDelegate.wrap(controls.controller?.delegate)
+        controls.controller?.delegate = controllerDelegate
+        updater.wrap(controls.controller?.searchResultsUpdater)
+        controls.controller?.searchResultsUpdater = updater
     }
 
-    func remove(from field: UISearchTextField, bar: UISearchBar?, controller: UISearchController?) {
+    /// Moves to a field. If that has no delegates of its own, the app's from the last field go on serving.
+    func install(in newField: UISearchTextField) {
+        fieldDelegate.wrap(newField.delegate ?? fieldDelegate.app)
+        pasteDelegate.wrap(newField.pasteDelegate ?? pasteDelegate.app)
+        leaveField()
+        field = newField
+        newField.delegate = fieldDelegate
+        newField.pasteDelegate = pasteDelegate
+
+        let accepted = newField.pasteConfiguration?.acceptableTypeIdentifiers ?? []
+        let ours = [SearchClipping.typeIdentifier, "public.text"]
+        newField.pasteConfiguration = UIPasteConfiguration(
+            acceptableTypeIdentifiers: ours + accepted.filter { !ours.contains($0) })
+
+        listen(to: newField, for: .editingChanged) { $0.read() }
+        listen(to: newField, for: .editingDidBegin) { $0.focusChanged(true) }
+        listen(to: newField, for: .editingDidEnd) { $0.focusChanged(false) }
+    }
+
+    func remove(from controls: Controls) {
         binding = nil
-        for event in Self.events { field.removeAction(identifiedBy: Self.identifier(event), for: event) }
-        if field.delegate === fieldDelegate { field.delegate = fieldDelegate.app }
-        if field.pasteDelegate === pasteDelegate { field.pasteDelegate = pasteDelegate.app }
+        leaveField()
+        let bar = controls.bar
+        let controller = controls.controller
         if bar?.delegate === barDelegate { bar?.delegate = barDelegate.app }
         if controller?.delegate === controllerDelegate { controller?.delegate = controllerDelegate.app }
         if controller?.searchResultsUpdater === updater { controller?.searchResultsUpdater = updater.app }
+    }
+
+    private func leaveField() {
+        guard let field else { return }
+        for event in Self.events { field.removeAction(identifiedBy: Self.identifier(event), for: event) }
+        if field.delegate === fieldDelegate { field.delegate = fieldDelegate.app }
+        if field.pasteDelegate === pasteDelegate { field.pasteDelegate = pasteDelegate.app }
     }
 
     private static let events: [UIControl.Event] = [.editingChanged, .editingDidBegin, .editingDidEnd]
@@ -105,7 +121,7 @@ final class FieldDelegate: ForwardingDelegate, UISearchTextFieldDelegate {
     func textFieldShouldReturn(_ textField: UITextField) -> Bool {
         let shouldReturn = app?.textFieldShouldReturn?(textField) ?? true
         // A bar reports Return itself.
-        if shouldReturn, binding?.bar == nil { binding?.send(.pressedReturn) }
+        if shouldReturn, binding?.controls.bar == nil { binding?.send(.pressedReturn) }
         return shouldReturn
     }
 
@@ -120,13 +136,25 @@ final class FieldDelegate: ForwardingDelegate, UISearchTextFieldDelegate {
     @available(iOS 16.0, *)
     func searchTextField(_ searchTextField: UISearchTextField, didSelect suggestion: any UISearchSuggestion) {
         // A controller reports its suggestions itself.
-        if binding?.controller == nil { binding?.pick(suggestion.representedObject) }
+        if binding?.controls.controller == nil { binding?.pick(suggestion.representedObject) }
         searchApp?.searchTextField?(searchTextField, didSelect: suggestion)
     }
 }
 
 final class BarDelegate: ForwardingDelegate, UISearchBarDelegate {
     var app: (any UISearchBarDelegate)? { next as? any UISearchBarDelegate }
+
+    // These two also come from a field that the binding has not met yet.
+
+    func searchBarTextDidBeginEditing(_ searchBar: UISearchBar) {
+        binding?.focusChanged(true)
+        app?.searchBarTextDidBeginEditing?(searchBar)
+    }
+
+    func searchBar(_ searchBar: UISearchBar, textDidChange searchText: String) {
+        binding?.barTextChanged()
+        app?.searchBar?(searchBar, textDidChange: searchText)
+    }
 
     func searchBarSearchButtonClicked(_ searchBar: UISearchBar) {
         binding?.send(.pressedReturn)
@@ -135,7 +163,7 @@ final class BarDelegate: ForwardingDelegate, UISearchBarDelegate {
 
     func searchBarCancelButtonClicked(_ searchBar: UISearchBar) {
         // A controller reports its dismissal itself.
-        if binding?.controller == nil { binding?.session.dismiss() }
+        if binding?.controls.controller == nil { binding?.session.dismiss() }
         app?.searchBarCancelButtonClicked?(searchBar)
     }
 

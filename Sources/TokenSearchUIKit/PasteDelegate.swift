@@ -50,7 +50,8 @@ final class PasteDelegate: ForwardingDelegate, UITextPasteDelegate {
             clipping.typedText.isEmpty
         {
             item.setSearchTokenResult(binding.systemToken(for: clipping.tokens[0]))
-            binding.readSoon()
+            // The token reaches the field two turns of the main queue later.
+            binding.readSoon(afterTurns: 3)
         } else {
             item.setNoResult()
             binding.send(.pasted(clipping.json))

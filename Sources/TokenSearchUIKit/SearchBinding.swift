@@ -19,53 +19,42 @@ public final class SearchBinding {
         case hidden
     }
 
-    /// The field's colours and font.
+    /// The field's colours, font and images. Set it again to redraw, such as when an image has loaded.
     public var style = SearchFieldStyle() {
         didSet {
             style.apply(to: field, replacing: oldValue)
-            hasStaleTokens = true
+            hasStaleLooks = true
             render()
         }
     }
 
     let session: any FieldSession
-    let field: UISearchTextField
-    let bar: UISearchBar?
-    let controller: UISearchController?
+    let controls: Controls
     private let suggestions: SuggestionPresenter
     private let delegates: Delegates
     private var observation: SearchObservation?
+    private var field: UISearchTextField { controls.field }
 
     /// What the field held when it was last read or written.
     private var known = FieldContents()
     /// The session's presence when it was last shown. UIKit is told of changes only, so it is never fought.
     private var presence = (isPresented: false, isFocused: false)
-    private var hasStaleTokens = false
+    private var hasStaleLooks = false
+    private var isFieldNew = false
     /// A scope bar that the app set up is left alone unless the session has scopes.
     private var ownsScopes = false
     /// True while one side is being told of the other, so that the echo is ignored.
     private var isSyncing = false
 
-    init(
-        _ session: any FieldSession, field: UISearchTextField, bar: UISearchBar? = nil,
-        controller: UISearchController? = nil, suggestions style: SuggestionStyle
-    ) {
-        (field.delegate as? FieldDelegate)?.binding?.unbind()
-        (self.session, self.field, self.bar, self.controller) = (session, field, bar, controller)
-        suggestions = SuggestionPresenter(style, field: field, controller: controller) { [weak session] in
-            session?.send(.pickedSuggestion($0))
-        }
-        delegates = Delegates(field: field, bar: bar, controller: controller)
+    init(_ session: any FieldSession, controls: Controls, suggestions style: SuggestionStyle) {
+        (controls.field.delegate as? FieldDelegate)?.binding?.unbind()
+        (controls.bar?.delegate as? BarDelegate)?.binding?.unbind()
+        self.session = session
+        self.controls = controls
+        suggestions = SuggestionPresenter(style, controls: controls)
+        delegates = Delegates(controls)
         delegates.binding = self
-
-        // Corrections and curly quotes would change what a query means.
-        field.autocapitalizationType = .none
-        field.autocorrectionType = .no
-        field.smartQuotesType = .no
-        field.smartDashesType = .no
-        // Tokens alone are a query, too.
-        field.enablesReturnKeyAutomatically = false
-        if field.placeholder == nil { field.placeholder = session.configuration.environment.strings(.prompt) }
+        suggestions.onPick = { [weak self] in self?.send($0) }
 
         observation = session.observe { [weak self] change in
             self?.render()
@@ -74,7 +63,7 @@ public final class SearchBinding {
             }
         }
         render(evenIfSame: true)
-        if controller?.isActive == true { presentationChanged(true) }
+        if controls.controller?.isActive == true { presentationChanged(true) }
         if field.isFirstResponder { focusChanged(true) }
     }
 
@@ -82,8 +71,29 @@ public final class SearchBinding {
     public func unbind() {
         guard observation != nil else { return }
         observation = nil
-        delegates.remove(from: field, bar: bar, controller: controller)
+        delegates.remove(from: controls)
         suggestions.remove()
+    }
+
+    /// Sets up the field, at first and whenever the bar has switched to another.
+    private func prepareFieldIfNew() {
+        guard delegates.field !== field else { return }
+        let placeholder = field.placeholder ?? delegates.field?.placeholder
+        field.placeholder = placeholder ?? session.configuration.environment.strings(.prompt)
+        delegates.install(in: field)
+        suggestions.install()
+        style.apply(to: field, replacing: SearchFieldStyle())
+        // Corrections and curly quotes would change what a query means.
+        field.autocapitalizationType = .none
+        field.autocorrectionType = .no
+        field.smartQuotesType = .no
+        field.smartDashesType = .no
+        // Tokens alone are a query, too.
+        field.enablesReturnKeyAutomatically = false
+        // What a new field lacks was not deleted by the user.
+        known = field.fieldContents
+        hasStaleLooks = true
+        isFieldNew = true
     }
 
     // MARK: From the field to the session
@@ -91,7 +101,8 @@ public final class SearchBinding {
     /// Tells the session what the user changed, and shows what the session makes of it.
     func read() {
         sync {
-            let (old, new) = (known, field.fieldContents)
+            let old = known
+            let new = field.fieldContents
             known = new
             let isEdited = !new.hasText(old.text) || new.marked != old.marked
             if isEdited || new.tokens != old.tokens {
@@ -111,9 +122,19 @@ public final class SearchBinding {
     }
 
     /// For events that UIKit sends in the middle of its own work, when writing to the field is not safe.
-    func readSoon() {
+    func readSoon(afterTurns turns: Int = 1) {
         guard !isSyncing else { return }
-        Task { [weak self] in self?.read() }
+        Task { [weak self] in
+            if turns > 1 { self?.readSoon(afterTurns: turns - 1) } else { self?.read() }
+        }
+    }
+
+    /// A key that was typed into a new field is known only from the bar.
+    func barTextChanged() {
+        guard delegates.field !== field else { return }
+        let textBeforeKey = known.text
+        sync { known.text = textBeforeKey }
+        read()
     }
 
     func selectionChanged() {
@@ -127,8 +148,10 @@ public final class SearchBinding {
             Task { [weak self] in self.map { $0.focusChanged($0.field.isFirstResponder) } }
             return
         }
-        presence = (presence.isPresented || isFocused, isFocused)
+        presence.isPresented = presence.isPresented || isFocused
+        presence.isFocused = isFocused
         session.isFocused = isFocused
+        if delegates.field !== field { render() }
     }
 
     func presentationChanged(_ isPresented: Bool) {
@@ -143,8 +166,8 @@ public final class SearchBinding {
     }
 
     func pick(_ item: Any?) {
-        guard let suggestion = item as? SearchSuggestion else { return }
-        send(.pickedSuggestion(suggestion))
+        guard let action = suggestions.action(for: item) else { return }
+        send(action)
         // UIKit drops its suggestions once this returns.
         readSoon()
     }
@@ -164,8 +187,9 @@ public final class SearchBinding {
 
     private func render(evenIfSame: Bool = false) {
         sync {
+            let redraws = hasStaleLooks
             // Results may arrive between an edit and its event. They must not take the edit back.
-            if evenIfSame || hasStaleTokens || !session.fieldContents.holdsTheSame(as: known)
+            if evenIfSame || hasStaleLooks || !session.fieldContents.holdsTheSame(as: known)
                 || field.fieldContents.holdsTheSame(as: known)
             {
                 write(session.fieldContents)
@@ -174,8 +198,10 @@ public final class SearchBinding {
             field.allowsCopyingTokens = session.configuration.allowsCopyingTokens
             showScopes()
             showPresence()
-            suggestions.show(session.isFocused ? session.allSuggestions : [])
+            suggestions.show(session.isFocused ? session.allSuggestions : [], style: style, redraws: redraws)
         }
+        // Presenting or focusing may have moved the field to the toolbar.
+        if !isSyncing, observation != nil, delegates.field !== field { render() }
     }
 
     private func write(_ wanted: FieldContents) {
@@ -186,21 +212,24 @@ public final class SearchBinding {
         }
         let before = field.fieldContents
         if !before.hasText(wanted.text) { field.text = wanted.text }
-        if hasStaleTokens || field.tokens.map(\.searchToken) != wanted.tokens {
+        if before.tokens != wanted.tokens || (hasStaleLooks && !wanted.tokens.isEmpty) {
             field.tokens = wanted.tokens.compactMap { $0.map(systemToken) }
         }
         if field.isFirstResponder {
             if let selection = wanted.selection, selection != field.fieldContents.selection {
                 field.selectPositions(selection)
             }
-            if !before.holdsTheSame(as: wanted), !isUndoing { registerUndo(restoring: before) }
+            // Filling a new field is nothing to take back.
+            if !before.holdsTheSame(as: wanted), !isUndoing, !isFieldNew { registerUndo(restoring: before) }
         }
-        (known, hasStaleTokens) = (field.fieldContents, false)
+        known = field.fieldContents
+        hasStaleLooks = false
+        isFieldNew = false
     }
 
     private func showScopes() {
         let scopes = session.configuration.scopes
-        guard let bar, !scopes.isEmpty || ownsScopes else { return }
+        guard let bar = controls.bar, !scopes.isEmpty || ownsScopes else { return }
         ownsScopes = !scopes.isEmpty
         if bar.scopeButtonTitles != scopes.map(\.label) { bar.scopeButtonTitles = scopes.map(\.label) }
         bar.selectedScopeButtonIndex = scopes.firstIndex { $0 == session.scope } ?? 0
@@ -210,16 +239,16 @@ public final class SearchBinding {
 
     private func showPresence() {
         let old = presence
-        presence = (session.isPresented, session.isFocused)
-        if presence.isPresented != old.isPresented { controller?.isActive = presence.isPresented }
-        if presence.isFocused != old.isFocused {
-            _ = presence.isFocused ? field.becomeFirstResponder() : field.resignFirstResponder()
-        }
+        presence.isPresented = session.isPresented
+        presence.isFocused = session.isFocused
+        if presence.isPresented != old.isPresented { controls.controller?.isActive = presence.isPresented }
+        if presence.isFocused != old.isFocused { controls.setFocused(presence.isFocused) }
     }
 
     private func sync(_ work: () -> Void) {
         guard !isSyncing, observation != nil else { return }
         isSyncing = true
+        prepareFieldIfNew()
         work()
         isSyncing = false
     }

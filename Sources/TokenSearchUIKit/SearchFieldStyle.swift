@@ -2,7 +2,7 @@
 import TokenSearch
 import UIKit
 
-/// The colours and the font of a bound field. What is nil stays as the system or the app has it.
+/// The colours, font and images of a bound field. What is nil stays as the system or the app has it.
 public struct SearchFieldStyle {
     /// The colour behind the text and the tokens.
     public var backgroundColor: UIColor?
@@ -14,13 +14,18 @@ public struct SearchFieldStyle {
     public var tokenBackgroundColor: UIColor?
     /// Chooses the colour of a token's icon. Where it gives nil, the token's own colour is used.
     public var iconColor: (@MainActor (SearchToken) -> UIColor?)?
+    /// Gives the app's own image, such as a person's photo, for a token in the field or in a suggestion.
+    /// Where it gives nil, the token's icon is used. UIKit does not scale it, so make it about 20 points wide.
+    public var image: (@MainActor (SearchToken) -> UIImage?)?
 
     /// Creates a style.
     public init(
         backgroundColor: UIColor? = nil, textColor: UIColor? = nil, font: UIFont? = nil,
         tokenBackgroundColor: UIColor? = nil, iconColor: (@MainActor (SearchToken) -> UIColor?)? = nil
     ) {
-        (self.backgroundColor, self.textColor, self.font) = (backgroundColor, textColor, font)
+        self.backgroundColor = backgroundColor
+        self.textColor = textColor
+        self.font = font
         self.tokenBackgroundColor = tokenBackgroundColor
         self.iconColor = iconColor
     }
@@ -37,15 +42,21 @@ public struct SearchFieldStyle {
 
     @MainActor
     func icon(for token: SearchToken) -> UIImage? {
-        UIImage.symbol(token.icon, tint: iconColor?(token) ?? token.color?.uiColor)
+        image?(token) ?? UIImage.icon(token.icon, tint: iconColor?(token) ?? token.color?.uiColor)
+    }
+
+    @MainActor
+    func icon(for suggestion: SearchSuggestion, tint: UIColor?) -> UIImage? {
+        suggestion.token.flatMap { image?($0) } ?? UIImage.icon(suggestion.icon, tint: tint)
     }
 }
 
 extension UIImage {
-    /// An SF Symbol. A colour without a symbol shows as a dot.
-    static func symbol(_ name: String?, tint: UIColor?) -> UIImage? {
-        guard let tint else { return name.flatMap { UIImage(systemName: $0) } }
-        return UIImage(systemName: name ?? "circle.fill")?.withTintColor(tint, renderingMode: .alwaysOriginal)
+    /// An SF Symbol, or else an image in the app's asset catalogue. A colour alone shows as a dot.
+    static func icon(_ name: String?, tint: UIColor?) -> UIImage? {
+        guard let name = name ?? tint.map({ _ in "circle.fill" }) else { return nil }
+        guard let symbol = UIImage(systemName: name) else { return UIImage(named: name) }
+        return tint.map { symbol.withTintColor($0, renderingMode: .alwaysOriginal) } ?? symbol
     }
 }
 

@@ -1,52 +1,71 @@
 #if canImport(UIKit) && !os(tvOS) && !os(watchOS)
 import TokenSearch
+import TokenSearchFieldSupport
 import UIKit
 
 /// Shows suggestions as the system's, or as chips above the keyboard.
 @MainActor
-struct SuggestionPresenter {
-    private let field: UISearchTextField
-    private let controller: UISearchController?
+final class SuggestionPresenter {
+    var onPick: @MainActor (SearchAction) -> Void = { _ in }
+
+    private let controls: Controls
     private var usesSystem = false
     private var chips: SuggestionChips?
 
-    init(
-        _ style: SearchBinding.SuggestionStyle, field: UISearchTextField, controller: UISearchController?,
-        pick: @escaping @MainActor (SearchSuggestion) -> Void
-    ) {
-        (self.field, self.controller) = (field, controller)
+    init(_ style: SearchBinding.SuggestionStyle, controls: Controls) {
+        self.controls = controls
         #if os(visionOS)
         usesSystem = style != .hidden
         #else
         if #available(iOS 16.0, *) { usesSystem = style == .system }
         if style != .hidden, !usesSystem {
-            chips = SuggestionChips(pick: pick)
-            field.inputAccessoryView = chips?.view
+            chips = SuggestionChips { [weak self] in self?.onPick(.pickedSuggestion($0)) }
         }
         #endif
     }
 
-    func show(_ suggestions: [SearchSuggestion]) {
-        chips?.show(suggestions)
-        guard usesSystem, #available(iOS 16.0, *) else { return }
-        // UIKit drops its suggestions by itself, so only it knows what is showing.
-        let showing = (controller == nil ? field.searchSuggestions : controller?.searchSuggestions) ?? []
-        guard showing.map({ $0.representedObject as? SearchSuggestion }) != suggestions else { return }
-        let items = suggestions.map { suggestion -> any UISearchSuggestion in
-            let item = UISearchSuggestionItem(
-                localizedSuggestion: suggestion.title, localizedDescription: suggestion.title,
-                iconImage: UIImage.symbol(suggestion.icon, tint: suggestion.color?.uiColor))
-            item.representedObject = suggestion
-            return item
-        }
-        if let controller { controller.searchSuggestions = items } else { field.searchSuggestions = items }
+    /// Puts the chips above the keyboard of the present field.
+    func install() {
+        #if !os(visionOS)
+        if let chips { controls.field.inputAccessoryView = chips.view }
+        #endif
     }
 
     func remove() {
-        show([])
+        show([], style: SearchFieldStyle(), redraws: false)
         #if !os(visionOS)
-        if field.inputAccessoryView === chips?.view { field.inputAccessoryView = nil }
+        if controls.field.inputAccessoryView === chips?.view { controls.field.inputAccessoryView = nil }
         #endif
+    }
+
+    /// What picking one of the system's suggestions does, given its represented object.
+    func action(for item: Any?) -> SearchAction? { (item as? SearchSuggestion).map { .pickedSuggestion($0) } }
+
+    func show(_ suggestions: [SearchSuggestion], style: SearchFieldStyle, redraws: Bool) {
+        chips?.show(suggestions, style: style, redraws: redraws)
+        guard usesSystem, #available(iOS 16.0, *) else { return }
+        // UIKit drops its suggestions by itself, so only it knows what is showing.
+        let showing = systemSuggestions.map { $0.representedObject as? SearchSuggestion }
+        guard redraws || showing != suggestions else { return }
+        systemSuggestions = suggestions.map { suggestion in
+            let item = UISearchSuggestionItem(
+                localizedSuggestion: suggestion.title, localizedDescription: suggestion.title,
+                iconImage: style.icon(for: suggestion, tint: suggestion.color?.uiColor))
+            item.representedObject = suggestion
+            return item
+        }
+    }
+
+    @available(iOS 16.0, *)
+    private var systemSuggestions: [any UISearchSuggestion] {
+        get { controls.controller?.searchSuggestions ?? controls.field.searchSuggestions ?? [] }
+        set {
+            if let controller = controls.controller {
+                controller.searchSuggestions = newValue
+            } else if !newValue.isEmpty || !systemSuggestions.isEmpty {
+                controls.field.searchSuggestions = newValue
+            }
+        }
     }
 }
 
@@ -67,25 +86,25 @@ private final class SuggestionChips {
         view.addSubview(row)
         row.spacing = 8
         row.translatesAutoresizingMaskIntoConstraints = false
-        let (content, frame) = (view.contentLayoutGuide, view.frameLayoutGuide)
+        let content = view.contentLayoutGuide
         NSLayoutConstraint.activate([
             row.leadingAnchor.constraint(equalTo: content.leadingAnchor, constant: 8),
             row.trailingAnchor.constraint(equalTo: content.trailingAnchor, constant: -8),
             row.topAnchor.constraint(equalTo: content.topAnchor, constant: 6),
             row.bottomAnchor.constraint(equalTo: content.bottomAnchor, constant: -6),
-            row.heightAnchor.constraint(equalTo: frame.heightAnchor, constant: -12),
+            row.heightAnchor.constraint(equalTo: view.frameLayoutGuide.heightAnchor, constant: -12),
         ])
     }
 
-    func show(_ suggestions: [SearchSuggestion]) {
-        guard suggestions != showing else { return }
+    func show(_ suggestions: [SearchSuggestion], style: SearchFieldStyle, redraws: Bool) {
+        guard redraws || suggestions != showing else { return }
         showing = suggestions
         view.isHidden = suggestions.isEmpty
         for chip in row.arrangedSubviews { chip.removeFromSuperview() }
         for suggestion in suggestions {
             var look = UIButton.Configuration.tinted()
             look.title = suggestion.title
-            look.image = UIImage.symbol(suggestion.icon, tint: nil)
+            look.image = style.icon(for: suggestion, tint: nil)
             look.imagePadding = 4
             look.cornerStyle = .capsule
             look.baseForegroundColor = suggestion.isEmpty ? .secondaryLabel : .label

@@ -95,9 +95,9 @@ final class AppDelegate: UISearchTextFieldDelegate, UISearchBarDelegate, UISearc
     var focusesOnPresenting = false
 
     func serve(_ controller: UISearchController) {
-        (controller.delegate, controller.searchResultsUpdater, controller.searchBar.delegate) = (
-            self, self, self
-        )
+        controller.delegate = self
+        controller.searchResultsUpdater = self
+        controller.searchBar.delegate = self
         controller.searchBar.searchTextField.delegate = self
         controller.searchBar.searchTextField.pasteDelegate = self
     }

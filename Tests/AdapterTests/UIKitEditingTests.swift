@@ -38,6 +38,14 @@ struct UIKitEditingTests {
         #expect(screen.field.drawn == "[Beef]")
     }
 
+    @Test func typingOverSelectedTokensKeepsThemAsUIKitDoes() async {
+        let screen = await meals()
+        await screen.type("beef stew")
+        screen.field.userSelects(0..<5)
+        await screen.type("x")
+        #expect(screen.field.drawn == "[Beef]x")
+    }
+
     @Test func theAppCanSelectAToken() async {
         let screen = await meals()
         await screen.type("beef tofu x")
@@ -204,13 +212,12 @@ struct UIKitEditingTests {
             return Int(state >> 33) % limit
         }
         let screen = await meals()
-        let (field, words) = (
-            screen.field, ["beef ", "x,", "rating:>4 ", "ice ", "cream ", "é", "#", " OR "]
-        )
+        let words = ["beef ", "x,", "rating:>4 ", "ice ", "cream ", "é", "#", " OR "]
         for _ in 0..<40 {
+            let field = screen.field
             let end = field.tokens.count + (field.text ?? "").utf16.count
             let isComposing = field.markedTextRange != nil
-            switch below(12) {
+            switch below(13) {
             case 0: field.userComposes("かい")
             case 1: field.userPressesReturn()
             case 2 where !isComposing: field.userPressesBackspace()
@@ -219,6 +226,9 @@ struct UIKitEditingTests {
             case 5: _ = field.userPicks("")
             case 6: screen.session.send(.toggledToken(SearchToken(query: "tags:sale")))
             case 7: if below(3) == 0 { screen.bar.userTapsCancel() } else { screen.session.send(.undid) }
+            case 8 where !isComposing:
+                screen.bar.switchField()
+                screen.field.userTypes("a")
             default: field.userTypes(words[below(words.count)])
             }
             await screen.settle()

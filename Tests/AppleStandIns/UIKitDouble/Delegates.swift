@@ -35,16 +35,21 @@ extension UISearchTextFieldDelegate {
 
 @MainActor
 public protocol UISearchBarDelegate: AnyObject {
+    func searchBarTextDidBeginEditing(_ searchBar: UISearchBar)
+    func searchBar(_ searchBar: UISearchBar, textDidChange searchText: String)
     func searchBarSearchButtonClicked(_ searchBar: UISearchBar)
     func searchBarCancelButtonClicked(_ searchBar: UISearchBar)
     func searchBar(_ searchBar: UISearchBar, selectedScopeButtonIndexDidChange selectedScope: Int)
 }
 
 extension UISearchBarDelegate {
+    public func searchBarTextDidBeginEditing(_ searchBar: UISearchBar) {}
+    public func searchBar(_ searchBar: UISearchBar, textDidChange searchText: String) {}
     public func searchBarSearchButtonClicked(_ searchBar: UISearchBar) {}
     public func searchBarCancelButtonClicked(_ searchBar: UISearchBar) {}
     public func searchBar(_ searchBar: UISearchBar, selectedScopeButtonIndexDidChange selectedScope: Int) {}
 
+    public var searchBarTextDidBeginEditing: ((UISearchBar) -> Void)? { searchBarTextDidBeginEditing(_:) }
     public var searchBarSearchButtonClicked: ((UISearchBar) -> Void)? { searchBarSearchButtonClicked(_:) }
     public var searchBarCancelButtonClicked: ((UISearchBar) -> Void)? { searchBarCancelButtonClicked(_:) }
     public var searchBar: OptionalCall<any UISearchBarDelegate>? { .init(delegate: self) }
@@ -114,6 +119,9 @@ extension UITextPasteDelegate {
 @MainActor
 public struct OptionalCall<Delegate> {
     let delegate: Delegate
+
+    public func callAsFunction(_ searchBar: UISearchBar, textDidChange searchText: String)
+    where Delegate == any UISearchBarDelegate { delegate.searchBar(searchBar, textDidChange: searchText) }
 
     public func callAsFunction(_ field: UISearchTextField, itemProviderForCopying token: UISearchToken)
         -> NSItemProvider where Delegate == any UISearchTextFieldDelegate

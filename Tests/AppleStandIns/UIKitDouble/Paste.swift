@@ -63,8 +63,14 @@ extension UISearchTextField {
             for item in items {
                 item.onResult = { [self] in
                     guard items.allSatisfy({ $0.result != nil }) else { return }
-                    insert(items, at: position)
-                    done.resume()
+                    insertText(of: items, at: position)
+                    // Tokens arrive two turns of the main queue later, and with no event.
+                    Task {
+                        Task {
+                            insertTokens(of: items)
+                            done.resume()
+                        }
+                    }
                 }
             }
             for item in items {
@@ -75,7 +81,7 @@ extension UISearchTextField {
         for item in items { item.onResult = {} }
     }
 
-    private func insert(_ items: [PasteItem], at position: Int?) {
+    private func insertText(of items: [PasteItem], at position: Int?) {
         let text = items.compactMap { $0.result?.text }.joined()
         let range = UITextRange(position.map { $0..<$0 } ?? state.selection)
         if !text.isEmpty,
@@ -84,11 +90,12 @@ extension UISearchTextField {
         {
             replace(range, withText: text)
         }
+    }
+
+    private func insertTokens(of items: [PasteItem]) {
         let pasted = items.compactMap { $0.result?.token }
         guard !pasted.isEmpty else { return }
-        edit {
-            $0.tokens += pasted
-            $0.selection = $0.end..<$0.end
-        }
+        state.tokens += pasted
+        state.selection = state.end..<state.end
     }
 }

@@ -12,12 +12,13 @@ public final class UISearchSuggestionItem: UISearchSuggestion {
     public var representedObject: Any?
 
     public init(localizedSuggestion: String, localizedDescription: String?, iconImage: UIImage?) {
-        (self.localizedSuggestion, self.iconImage) = (localizedSuggestion, iconImage)
+        self.localizedSuggestion = localizedSuggestion
+        self.iconImage = iconImage
     }
 }
 
 public final class UISearchBar: UIView {
-    public let searchTextField = UISearchTextField()
+    public private(set) var searchTextField = UISearchTextField()
     public weak var delegate: (any UISearchBarDelegate)?
     public var scopeButtonTitles: [String]?
     public var selectedScopeButtonIndex = 0
@@ -28,6 +29,38 @@ public final class UISearchBar: UIView {
         super.init()
         searchTextField.bar = self
     }
+
+    /// Whether the field has collapsed into a button, as on iOS 26. Not in UIKit.
+    public var isCollapsed = false
+
+    @discardableResult
+    public override func becomeFirstResponder() -> Bool {
+        if isCollapsed {
+            isCollapsed = false
+            switchField()
+        }
+        return searchTextField.becomeFirstResponder()
+    }
+
+    @discardableResult
+    public override func resignFirstResponder() -> Bool { searchTextField.resignFirstResponder() }
+
+    /// Does what iOS 26 appears to do for the toolbar, and tells nobody. Not in UIKit.
+    ///
+    /// The new field has the text and the focus, but no tokens, delegates, actions or style.
+    public func switchField() {
+        let old = searchTextField
+        searchTextField = UISearchTextField()
+        searchTextField.bar = self
+        searchTextField.state.units = old.state.units
+        searchTextField.state.selection = old.state.units.count..<old.state.units.count
+        searchTextField.isFirstResponder = old.isFirstResponder
+        old.isFirstResponder = false
+        old.bar = nil
+        retiredFields.append(old)
+    }
+
+    private var retiredFields: [UISearchTextField] = []
 }
 
 public final class UISearchController: UIViewController {

@@ -62,7 +62,7 @@ public final class UISearchTextField: UITextField {
     public var tokenBackgroundColor: UIColor?
     public var allowsDeletingTokens = true
     public var allowsCopyingTokens = true
-    public private(set) var isFirstResponder = false
+    public internal(set) var isFirstResponder = false
     /// How often code has set the text, the tokens or the selection. Not in UIKit.
     public private(set) var writes = 0
     /// What code did that would break a composition or raise an exception. Not in UIKit.
@@ -111,8 +111,9 @@ public final class UISearchTextField: UITextField {
         UITextRange(from.index..<to.index)
     }
 
+    /// It never removes a token.
     public func replace(_ range: UITextRange, withText text: String) {
-        edit { $0.replace(range.positions, with: text, deletingTokens: true) }
+        edit { $0.replace(range.positions, with: text, deletingTokens: false) }
     }
 
     public func unmarkText() {
@@ -121,16 +122,18 @@ public final class UISearchTextField: UITextField {
     }
 
     @discardableResult
-    public func becomeFirstResponder() -> Bool {
+    public override func becomeFirstResponder() -> Bool {
         guard !isFirstResponder else { return true }
+        guard bar?.isCollapsed != true else { return false }
         bar?.controller?.isActive = true
         isFirstResponder = true
         sendActions(for: .editingDidBegin)
+        if let bar { bar.delegate?.searchBarTextDidBeginEditing(bar) }
         return true
     }
 
     @discardableResult
-    public func resignFirstResponder() -> Bool {
+    public override func resignFirstResponder() -> Bool {
         guard isFirstResponder else { return true }
         if state.marked != nil { unmarkText() }
         isFirstResponder = false
@@ -143,7 +146,8 @@ public final class UISearchTextField: UITextField {
         if state.marked != nil { misuses.append("wrote while text was marked") }
         writes += 1
         change(&state)
-        (state.selection, state.marked) = (selection ?? state.end..<state.end, nil)
+        state.selection = selection ?? state.end..<state.end
+        state.marked = nil
         delegate?.textFieldDidChangeSelection(self)
         bar?.controller?.update()
     }
@@ -161,6 +165,7 @@ public final class UISearchTextField: UITextField {
     private func sendEditEvents() {
         delegate?.textFieldDidChangeSelection(self)
         sendActions(for: .editingChanged)
+        if let bar { bar.delegate?.searchBar(bar, textDidChange: text ?? "") }
         bar?.controller?.update()
     }
 }
@@ -172,7 +177,8 @@ extension UISearchTextField.State {
         if deletingTokens { tokens.removeSubrange(positions.clamped(to: tokens.indices)) }
         units.replaceSubrange(offsets, with: text.utf16)
         let caret = tokens.count + offsets.lowerBound + text.utf16.count
-        (selection, marked) = (caret..<caret, nil)
+        selection = caret..<caret
+        marked = nil
     }
 
     /// What the next key replaces.

@@ -1,12 +1,12 @@
 // What a user does. None of this is in UIKit.
 
 extension UISearchTextField {
-    /// Types key by key. The first key commits any marked text by taking its place.
+    /// Types key by key. The first key commits any marked text by taking its place. Selected tokens stay.
     public func userTypes(_ keys: String) {
         becomeFirstResponder()
         for key in keys {
             dropSuggestions()
-            edit { $0.replace($0.target, with: String(key), deletingTokens: allowsDeletingTokens) }
+            edit { $0.replace($0.target, with: String(key), deletingTokens: false) }
         }
     }
 
@@ -14,7 +14,7 @@ extension UISearchTextField {
     public func userComposes(_ text: String) {
         becomeFirstResponder()
         edit {
-            $0.replace($0.target, with: text, deletingTokens: allowsDeletingTokens)
+            $0.replace($0.target, with: text, deletingTokens: false)
             let end = $0.selection.upperBound - $0.tokens.count
             $0.marked = end - text.utf16.count..<end
         }

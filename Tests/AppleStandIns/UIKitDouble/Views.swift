@@ -46,7 +46,13 @@ public struct UIImage: Hashable, Sendable {
     /// Not in UIKit.
     public private(set) var tint: UIColor?
 
-    public init?(systemName: String) { name = systemName }
+    /// Every name is a symbol's, but for those that start with "asset".
+    public init?(systemName: String) {
+        guard !systemName.hasPrefix("asset") else { return nil }
+        name = systemName
+    }
+
+    public init?(named: String) { name = named }
 
     public func withTintColor(_ color: UIColor, renderingMode: RenderingMode) -> UIImage {
         var image = self
@@ -86,7 +92,12 @@ open class UILayoutGuide: NSObject {
     public let heightAnchor = NSLayoutAnchor()
 }
 
-open class UIView: UILayoutGuide {
+open class UIResponder: UILayoutGuide {
+    @discardableResult open func becomeFirstResponder() -> Bool { false }
+    @discardableResult open func resignFirstResponder() -> Bool { true }
+}
+
+open class UIView: UIResponder {
     public var frame = CGRect.zero
     public var backgroundColor: UIColor?
     public var isHidden = false
