@@ -7,7 +7,8 @@ let package = Package(
     platforms: [.iOS(.v15), .macOS(.v12), .tvOS(.v15), .watchOS(.v8), .visionOS(.v1)],
     products: [
         "TokenSearch", "TokenSearchSwiftUI", "TokenSearchUIKit", "TokenSearchSQLite", "TokenSearchPredicate",
-        "TokenSearchOpenSearch", "TokenSearchSwiftData", "TokenSearchCoreData", "TokenSearchExamples",
+        "TokenSearchOpenSearch", "TokenSearchHTTP", "TokenSearchSwiftData", "TokenSearchCoreData",
+        "TokenSearchExamples",
     ].map { .library(name: $0, targets: [$0]) } + [.executable(name: "tokq", targets: ["tokq"])],
     targets: [
         .target(name: "TokenSearch", resources: [.copy("PrivacyInfo.xcprivacy")]),
@@ -28,7 +29,8 @@ let package = Package(
             ]),
         .systemLibrary(name: "CSQLite", providers: [.apt(["libsqlite3-dev"])]),
         .target(name: "TokenSearchPredicate", dependencies: ["TokenSearchStoreSupport"]),
-        .target(name: "TokenSearchOpenSearch", dependencies: ["TokenSearchStoreSupport"]),
+        .target(name: "TokenSearchHTTP", dependencies: ["TokenSearch"]),
+        .target(name: "TokenSearchOpenSearch", dependencies: ["TokenSearchHTTP", "TokenSearchStoreSupport"]),
         .target(name: "TokenSearchSwiftData", dependencies: ["TokenSearchStoreSupport"]),
         .target(name: "TokenSearchCoreData", dependencies: ["TokenSearchStoreSupport"]),
         .target(name: "TokenSearchExamples", dependencies: ["TokenSearch"], path: "Examples/Shared"),

@@ -52,7 +52,7 @@ jobs:
       - uses: actions/checkout@v4
       - name: Build the libraries
         run: |
-          for scheme in TokenSearch{SwiftUI,UIKit,SQLite,Predicate,OpenSearch}; do
+          for scheme in TokenSearch{SwiftUI,UIKit,SQLite,Predicate,HTTP,OpenSearch,SwiftData,CoreData}; do
             xcodebuild build -quiet -scheme "$scheme" -destination "$DESTINATION"
           done
       - name: Build the sample app
