@@ -8,10 +8,12 @@ let package = Package(
     products: [
         "TokenSearch", "TokenSearchSwiftUI", "TokenSearchUIKit", "TokenSearchSQLite", "TokenSearchPredicate",
         "TokenSearchOpenSearch", "TokenSearchHTTP", "TokenSearchSwiftData", "TokenSearchCoreData",
+        "TokenSearchTesting",
         "TokenSearchExamples",
     ].map { .library(name: $0, targets: [$0]) } + [.executable(name: "tokq", targets: ["tokq"])],
     targets: [
         .target(name: "TokenSearch", resources: [.copy("PrivacyInfo.xcprivacy")]),
+        .target(name: "TokenSearchTesting", dependencies: ["TokenSearch"]),
         .target(name: "TokenSearchStoreSupport", dependencies: ["TokenSearch"]),
         .target(name: "TokenSearchFieldSupport", dependencies: ["TokenSearch"]),
         .target(
@@ -50,7 +52,7 @@ let package = Package(
             name: "keystrokes",
             dependencies: ["TokenSearchOpenSearch", "TokenSearchSQLite", "TokenSearchTestSupport"],
             path: "Benchmarks/Keystrokes"),
-        .target(name: "TokenSearchTestSupport", dependencies: ["TokenSearch"], path: "Tests/Support"),
+        .target(name: "TokenSearchTestSupport", dependencies: ["TokenSearchTesting"], path: "Tests/Support"),
         .testTarget(
             name: "TokenSearchTests", dependencies: ["TokenSearchExamples", "TokenSearchTestSupport"]),
         .testTarget(

@@ -6,10 +6,11 @@ struct PeerExport<Record: Dataset> {
     /// Notes the requests that pass through it.
     private struct Recorder: SearchBackend {
         let index: SearchIndex<Record>
-        let requests = Locked<[SearchRequest]>([])
+        let requests = Locked<[CompiledRequest]>([])
         var schema: SearchSchema<Record> { index.schema }
 
-        func answer(_ request: SearchRequest) -> SearchResponse<Record> {
+        func answer(_ request: SearchRequest) throws -> SearchResponse<Record> {
+            let request = try request.compiled(for: schema.catalog)
             requests.withValue { $0.append(request) }
             return index.respond(to: request)
         }
@@ -44,9 +45,9 @@ struct PeerExport<Record: Dataset> {
     }
 
     private func values(_ facet: CompiledRequest.Facet) -> [String] {
-        var request = SearchRequest()
+        var request = CompiledRequest()
         request.facets = [facet]
-        return index.respond(to: request).aggregates.facets[0].map(\.value)
+        return index.respond(to: request).aggregates.facets[0]?.map(\.value) ?? []
     }
 
     private func tree(_ filter: CompiledFilter) -> [Any] {

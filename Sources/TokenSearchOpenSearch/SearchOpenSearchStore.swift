@@ -83,7 +83,8 @@ where Record.ID: Encodable {
 
     /// Answers a request in full, or throws. Cancelling the task closes its connection.
     public func answer(_ request: SearchRequest) async throws -> SearchResponse<Record> {
-        try await client.reporting {
+        let request = try request.compiled(for: schema.catalog)
+        return try await client.reporting {
             if let (index, until) = checked.withValue({ $0 }), until > Date() {
                 do {
                     return try await searcher(index).answer(request)

@@ -7,7 +7,7 @@ extension SearchSchema {
     /// Translates a query for SwiftData or Core Data.
     ///
     /// - Parameters:
-    ///   - query: The query, from ``parse(_:in:)`` or a session.
+    ///   - query: The query, from `parse`. For a session, pass its `filter` instead.
     ///   - properties: The model's stored property for each field, by the field's name.
     ///   - environment: The calendar and the clock for dates.
     /// - Throws: A ``SearchError`` for a property of the wrong kind, a field in the query that has no
@@ -15,6 +15,19 @@ extension SearchSchema {
     public func predicate<Model>(
         for query: SearchQuery, properties: [String: SearchProperty<Model>],
         environment: SearchEnvironment = .current
+    ) throws -> Predicate<Model> {
+        try predicate(for: filter(for: query, in: environment), properties: properties)
+    }
+
+    /// Translates a filter, such as a session's, for SwiftData or Core Data.
+    ///
+    /// - Parameters:
+    ///   - filter: What the records have to match.
+    ///   - properties: The model's stored property for each field, by the field's name.
+    /// - Throws: A ``SearchError`` for a filter that does not fit the schema, a property of the wrong kind,
+    ///   a field in the filter that has no property, or a preset that is a closure.
+    public func predicate<Model>(
+        for filter: SearchFilter, properties: [String: SearchProperty<Model>]
     ) throws -> Predicate<Model> {
         let (catalog, properties) = (catalog, try catalog.indexed(properties))
         for (index, property) in properties where !property.kinds.contains(catalog.fields[index].kind) {
@@ -40,7 +53,7 @@ extension SearchSchema {
         }
 
         // The builder cannot throw.
-        let filter = try catalog.filter(query, in: environment)
+        let filter = try catalog.compile(filter)
         var failure: (any Error)?
         let predicate = Predicate<Model> { model in
             // A key path that Foundation traps on should show in the first test, not when a user types its field.

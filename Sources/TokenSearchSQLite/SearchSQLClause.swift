@@ -11,7 +11,7 @@ public struct SearchSQLClause: Hashable, Sendable {
     /// Translates a query.
     ///
     /// - Parameters:
-    ///   - query: The query, from ``SearchSchema/parse(_:in:)`` or a session.
+    ///   - query: The query, from the schema's `parse`. For a session, pass its `filter` instead.
     ///   - schema: The description of the records.
     ///   - table: The name or alias of the table in the statement.
     ///   - columns: The column for each field, by the field's name. The default is the field's name.
@@ -21,10 +21,26 @@ public struct SearchSQLClause: Hashable, Sendable {
         _ query: SearchQuery, schema: SearchSchema<Record>, table: String,
         columns: [String: SearchSQLColumn] = [:], environment: SearchEnvironment = .current
     ) throws {
+        try self.init(
+            schema.filter(for: query, in: environment), schema: schema, table: table, columns: columns)
+    }
+
+    /// Translates a filter, such as a session's.
+    ///
+    /// - Parameters:
+    ///   - filter: What the rows have to match.
+    ///   - schema: The description of the records.
+    ///   - table: The name or alias of the table in the statement.
+    ///   - columns: The column for each field, by the field's name. The default is the field's name.
+    /// - Throws: A ``SearchError`` for a filter that does not fit the schema, or a preset that is a closure.
+    public init<Record>(
+        _ filter: SearchFilter, schema: SearchSchema<Record>, table: String,
+        columns: [String: SearchSQLColumn] = [:]
+    ) throws {
         let catalog = schema.catalog
         let layout = AppTable(
             catalog: catalog, table: SQL(name: table), columns: try catalog.indexed(columns))
-        let condition = try layout.condition(catalog.filter(query, in: environment))
+        let condition = try layout.condition(catalog.compile(filter))
         (sql, arguments) = ("(\(condition.text))", condition.arguments)
     }
 

@@ -87,7 +87,9 @@ where Record.ID: Encodable {
 
     /// Answers a request from one state of the file. Cancelling the task interrupts its statement.
     public func answer(_ request: SearchRequest) async throws -> SearchResponse<Record> {
-        try await database.read { try Reader(tables(in: $0), tuning: tuning).answer(request) }
+        try await database.read {
+            try Reader(tables(in: $0), tuning: tuning).answer(request.compiled(for: schema.catalog))
+        }
     }
 
     func load(_ records: some Sequence<Record>, replacing: Bool, metadata: String?) async throws {

@@ -62,7 +62,7 @@ package enum Tokq {
             let source = try Source(
                 example: .files, FileItem.samples, FileItem.schema, FileItem.configuration
             ) {
-                $0.payload(as: FileItem.TextNormalizer.self)?.path
+                $0.payload(as: FileItem.Folder.self)?.path
             }
             return try await search(source)
         }

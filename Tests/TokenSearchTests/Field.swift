@@ -79,6 +79,6 @@ struct SlowBackend: SearchBackend {
         await gate?.wait()
         answers.withValue { $0 += 1 }
         if isDown.withValue({ $0 }) { throw SearchError("down") }
-        return index.respond(to: request)
+        return try index.respond(to: request)
     }
 }

@@ -81,7 +81,7 @@ extension Edit {
             !isPlainText || operand.lowerBound < parsed.firstTextLexeme,
             rules.triggers.contains(.marker) || lexemes[last].lead != .marker,
             // A value that does not fit stays text, where its warning shows and it can be mended.
-            FilterResolver(catalog: maker.catalog, environment: maker.environment).problems(term).isEmpty
+            maker.catalog.problems(with: term, in: maker.environment).isEmpty
         else { return false }
 
         guard parsed.hasOperator else { return convert(parsed.offsets(of: operand), gap: gap, into: term) }

@@ -1,44 +1,47 @@
 import Foundation
 
-/// Gives terms their meaning under a schema.
+/// Turns terms into a ``SearchFilter``: it looks up names, reads values and applies the sibling rules.
 package struct FilterResolver: Sendable {
     package let catalog: Catalog
     let environment: SearchEnvironment
-    var searchedFields: [Int]
+    /// The names of the fields that free text searches.
+    var searchedFields: [String]
 
     package init(catalog: Catalog, environment: SearchEnvironment) {
-        (self.catalog, self.environment, searchedFields) = (catalog, environment, catalog.searchedFields)
+        self.catalog = catalog
+        self.environment = environment
+        searchedFields = catalog.searchedNames
     }
 
-    /// What `term` matches. A part that has problems matches nothing.
+    /// What `term` matches. A part that does not fit the schema matches nothing.
     ///
     /// A `#name` that is no preset is text here: only the data can tell whether it is a value.
-    package func filter(_ term: Term) -> CompiledFilter {
+    package func filter(_ term: Term) -> SearchFilter {
         switch term {
         case .text(let text): return filter(text: text)
         case .field(let name, let values):
             guard let field = catalog.field(named: name) else { return .nothing }
-            return .anyOf(values.compactMap { filter($0, field: field) })
-        case .has(let name): return catalog.field(named: name).map { .has(field: $0) } ?? .nothing
-        case .lacks(let name): return catalog.field(named: name).map { .not(.has(field: $0)) } ?? .nothing
+            return .anyOf(values.compactMap { filter($0, in: catalog.fields[field]) })
+        case .has(let name): return exists(name) ?? .nothing
+        case .lacks(let name): return exists(name).map { .not($0) } ?? .nothing
         case .preset(let name): return filter(preset: name) ?? .nothing
         case .marker(let name): return filter(preset: name) ?? filter(text: "#" + name)
         case .not(let term): return .not(filter(term))
         case .and(let terms): return .allOf(terms.map(filter))
         case .or(let terms): return .anyOf(terms.map(filter))
-        case .group(let terms):
-            var parts: [[CompiledFilter]] = []
-            var partOfField: [Int: Int] = [:]
-            for term in terms {
-                let field = anyOfField(of: term)
-                if let part = field.flatMap({ partOfField[$0] }) {
-                    parts[part].append(filter(term))
-                } else {
-                    if let field { partOfField[field] = parts.count }
-                    parts.append([filter(term)])
-                }
-            }
-            return .allOf(parts.map(CompiledFilter.anyOf))
+        case .group(let terms): return filter(siblings: terms)
+        }
+    }
+
+    /// What results are ranked and highlighted by: the words and text fields that `term` itself asks for.
+    func rankingFilter(_ term: Term) -> SearchFilter {
+        switch term {
+        case .text: return filter(term)
+        case .field(let name, _):
+            return catalog.field(named: name).map { catalog.fields[$0].kind } == .text
+                ? filter(term) : .everything
+        case .group(let terms), .and(let terms), .or(let terms): return .allOf(terms.map(rankingFilter))
+        default: return .everything
         }
     }
 
@@ -48,99 +51,112 @@ package struct FilterResolver: Sendable {
         return catalog.fields[field].isAnyOf ? field : nil
     }
 
-    /// Says, for the user, which parts of `term` do not fit the schema.
-    func problems(_ term: Term) -> [String] {
-        let strings = environment.strings
-        switch term {
-        case .text, .marker: return []
-        case .preset(let name):
-            return catalog.preset(named: name) == nil ? [strings(.unknownPreset, name)] : []
-        case .has(let name), .lacks(let name):
-            return catalog.field(named: name) == nil ? [strings(.unknownField, name)] : []
-        case .field(let name, let values):
-            guard let field = catalog.field(named: name) else { return [strings(.unknownField, name)] }
-            let info = catalog.fields[field]
-            return values.filter { filter($0, field: field) == nil }.map { value in
-                let key: SearchStrings.Key =
-                    info.kind == .number ? .notANumber : info.kind == .date ? .notADate : .notAChoice
-                let choices = info.kind == .flag ? ["yes", "no"] : info.choices.map(\.value)
-                return strings(key, name, value.text ?? value.description, strings.join(choices, with: .list))
-            }
-        case .not, .group, .and, .or: return term.leaves.flatMap(problems)
-        }
-    }
-
-    // MARK: Ranking
-
-    /// What to rank by, best group first: the typed words as one phrase, then each on its own.
-    func rankingTerms(_ term: Term) -> [[RankingTerm]] {
-        var words: [String] = []
-        var rankingTerms: [RankingTerm] = []
-        func collect(_ term: Term) {
-            switch term {
-            case .text(let text):
-                words.append(text)
-                rankingTerms += self.rankingTerms(text: text)
-            case .field(let name, _):
-                guard catalog.field(named: name).map({ catalog.fields[$0].kind }) == .text else { return }
-                for case .text(let field, let pattern) in filter(term).alternatives {
-                    rankingTerms.append(RankingTerm(field: field, pattern: pattern))
-                }
-            case .group(let terms), .and(let terms), .or(let terms): terms.forEach(collect)
-            default: return
+    private func filter(siblings terms: [Term]) -> SearchFilter {
+        var parts: [[SearchFilter]] = []
+        var partOfField: [Int: Int] = [:]
+        for term in terms {
+            let field = anyOfField(of: term)
+            if let part = field.flatMap({ partOfField[$0] }) {
+                parts[part].append(filter(term))
+            } else {
+                if let field { partOfField[field] = parts.count }
+                parts.append([filter(term)])
             }
         }
-        collect(term)
-        let phrase = words.count > 1 ? self.rankingTerms(text: words.joined(separator: " ")) : []
-        return [phrase, rankingTerms].filter { !$0.isEmpty }
+        return .allOf(parts.map(SearchFilter.anyOf))
     }
 
-    private func rankingTerms(text: String) -> [RankingTerm] {
-        guard let pattern = TextPattern(text, .anywhere) else { return [] }
-        return searchedFields.map { RankingTerm(field: $0, pattern: pattern.at(catalog.fields[$0].place)) }
+    private func filter(text: String) -> SearchFilter {
+        .text(SearchFilter.Text(text, fields: searchedFields))
     }
 
-    // MARK: Leaves
-
-    private func filter(text: String) -> CompiledFilter {
-        let rankingTerms = rankingTerms(text: text)
-        if rankingTerms.isEmpty, text.folded.isEmpty { return .everything }
-        var filters: [CompiledFilter] = []
-        for needle in rankingTerms {
-            filters.append(.text(field: needle.field, needle.pattern))
-            // People type what they see, so an enum's label finds its value too.
-            for choice in catalog.fields[needle.field].choices
-            where needle.pattern.bestPlace(in: choice.foldedLabel) != nil {
-                filters.append(
-                    .text(field: needle.field, TextPattern(bytes: choice.foldedValue, place: .whole)))
-            }
-        }
-        return .anyOf(filters)
+    private func exists(_ name: String) -> SearchFilter? {
+        catalog.field(named: name).map { .condition(.init(catalog.fields[$0].name, .exists)) }
     }
 
-    private func filter(preset name: String) -> CompiledFilter? {
-        guard let index = catalog.preset(named: name) else { return nil }
-        let preset = catalog.presets[index]
+    private func filter(preset name: String) -> SearchFilter? {
+        guard let preset = catalog.preset(named: name).map({ catalog.presets[$0] }) else { return nil }
+        guard preset.query != nil else { return .condition(.init(preset.name, .passesClosure)) }
         // A preset means the same in every scope.
-        let resolver = FilterResolver(catalog: catalog, environment: environment)
-        return preset.query == nil ? .closure(preset: index) : preset.term.map(resolver.filter) ?? .nothing
+        return preset.term.map(FilterResolver(catalog: catalog, environment: environment).filter) ?? .nothing
     }
 
     /// Nil when the value does not fit the field.
-    private func filter(_ value: Term.Value, field: Int) -> CompiledFilter? {
-        let info = catalog.fields[field]
-        guard info.kind.holdsText else {
-            return value.interval(as: info.kind, in: environment).map {
-                $0.isEmpty ? .nothing : .range(field: field, $0)
-            }
+    private func filter(_ value: Term.Value, in field: FieldInfo) -> SearchFilter? {
+        guard field.kind.holdsText else {
+            return field.interval(of: value, in: environment).map { filter($0, in: field) }
         }
-        guard let text = value.text else { return nil }
-        var place = info.kind == .text && value == .plain(text) ? info.place : .whole
-        if value == .prefix(text) { place = .start }
-        guard let pattern = TextPattern(text, place) else {
-            return place == .whole ? .nothing : .has(field: field)
+        guard field.accepts(value, in: environment), let text = value.text else { return nil }
+        let operation: SearchFilter.Operation
+        switch value {
+        case .prefix: operation = .hasPrefix
+        case .plain where field.kind == .text: operation = .init(field.place)
+        default: operation = .equals
         }
-        if place == .whole, !info.choices.isEmpty, info.choice(text) == nil { return nil }
-        return .text(field: field, pattern)
+        // A server may compare exactly, so a declared value goes out as it was declared.
+        let spelling = operation == .equals ? field.choice(text)?.value ?? text : text
+        return .condition(.init(field.name, operation, .string(spelling)))
+    }
+
+    private func filter(_ range: Range<Double>, in field: FieldInfo) -> SearchFilter {
+        func condition(_ operation: SearchFilter.Operation, _ number: Double) -> SearchFilter {
+            let value: SearchFilter.Value =
+                switch field.kind {
+                case .date: .date(Date(timeIntervalSince1970: number))
+                case .flag: .flag(number != 0)
+                default: .number(number)
+                }
+            return .condition(.init(field.name, operation, value))
+        }
+        let lower = range.lowerBound
+        let upper = range.upperBound
+        guard !range.isEmpty else { return .nothing }
+        if lower.isFinite, upper == lower.nextUp { return condition(.equals, lower) }
+        var bounds: [SearchFilter] = []
+        if lower.isFinite {
+            bounds.append(
+                lower.followsRounderNumber
+                    ? condition(.greaterThan, lower.nextDown) : condition(.atLeast, lower))
+        }
+        if upper.isFinite {
+            bounds.append(
+                upper.followsRounderNumber ? condition(.atMost, upper.nextDown) : condition(.lessThan, upper))
+        }
+        return bounds.isEmpty ? .condition(.init(field.name, .exists)) : .allOf(bounds)
+    }
+}
+
+extension Double {
+    /// Whether `< self` reads better as `<= nextDown`, as `< 5.000000000000001` does. Both mean the same.
+    fileprivate var followsRounderNumber: Bool {
+        if self == rounded() && magnitude < 1e15 { return false }
+        return nextDown == nextDown.rounded() || nextDown.description.count < description.count
+    }
+}
+
+extension SearchFilter.Operation {
+    init(_ place: TextPattern.Place) {
+        switch place {
+        case .whole: self = .equals
+        case .start: self = .hasPrefix
+        case .wordStart: self = .hasWordPrefix
+        case .anywhere: self = .contains
+        }
+    }
+}
+
+extension Catalog {
+    /// The terms that `#name` could stand for: that value in each field that could hold it.
+    func candidates(forMarker name: String) -> [Term] {
+        choiceFields.map { fields[$0] }.filter { $0.choices.isEmpty || $0.choice(name) != nil }
+            .map { .field($0.printedName, [.plain(name)]) }
+    }
+
+    /// Replaces each `#name` by all that it could stand for, where the data cannot be asked.
+    func guessingMarkers(in term: Term) -> Term {
+        term.mapLeaves { leaf in
+            guard case .marker(let name) = leaf, preset(named: name) == nil else { return leaf }
+            return .or(candidates(forMarker: name) + [leaf])
+        }
     }
 }

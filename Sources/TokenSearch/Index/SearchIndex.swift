@@ -60,24 +60,17 @@ public struct SearchIndex<Record: Sendable>: SearchBackend {
     /// The memory that the columns take, without the records.
     package var byteCount: Int { store.byteCount }
 
-    /// Searches at once, on the calling thread. A fault in the schema or the options is among the warnings.
-    public func search(_ query: String, options: SearchOptions = SearchOptions()) -> SearchResults<Record> {
-        do {
-            var plan = try SearchPlan(SearchInput(text: query, options: options), schema: schema)
-            while let request = plan.request { plan.receive(respond(to: request)) }
-            return plan.results
-        } catch {
-            return SearchResults(schema: schema, warnings: [SearchWarning(message: "\(error)", range: 0..<0)])
-        }
-    }
-
     /// Answers a request from the columns.
     public func answer(_ request: SearchRequest) async throws -> SearchResponse<Record> {
         try Task.checkCancellation()
-        return respond(to: request)
+        return try respond(to: request)
     }
 
-    package func respond(to request: SearchRequest) -> SearchResponse<Record> {
+    package func respond(to request: SearchRequest) throws -> SearchResponse<Record> {
+        respond(to: try request.compiled(for: schema.catalog))
+    }
+
+    package func respond(to request: CompiledRequest) -> SearchResponse<Record> {
         let evaluator = Evaluator(store) { preset, row in
             schema.presets[preset].test?(record(at: row)) ?? false
         }

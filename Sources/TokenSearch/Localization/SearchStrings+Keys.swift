@@ -95,6 +95,8 @@ extension SearchStrings.Key {
     public static let oneResult = Self("1 result", "1件の結果")
     /// Several records match.
     public static let results = Self("{0} results", "{0}件の結果")
+    /// The back end cannot tell how many more records match.
+    public static let atLeastResults = Self("{0} or more results", "{0}件以上の結果")
     /// The back end threw an error.
     public static let failed = Self("Search failed", "検索に失敗しました")
     /// Two parts of a sentence or a list.

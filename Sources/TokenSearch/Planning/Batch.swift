@@ -1,39 +1,41 @@
 /// Gathers questions into one request, and hands each its answer.
 ///
 /// Whoever gets an answer may ask more, which makes the next round trip. That lets one plan serve back
-/// ends that answer at once and back ends that have to be awaited.
+/// ends that answer at once and back ends that have to be awaited. Nil means that the back end cannot tell.
 final class Batch {
     private var request = SearchRequest()
     private var handlers: [(Aggregates) -> Void] = []
 
-    func page(_ page: CompiledRequest.Page, then handle: @escaping (_ total: Int) -> Void) {
+    var questionCount: Int { handlers.count }
+
+    func page(_ page: SearchRequest.Page, then handle: @escaping (Aggregates) -> Void) {
         request.page = page
-        handlers.append { handle($0.total) }
+        handlers.append(handle)
     }
 
-    func count(_ filter: CompiledFilter, then handle: @escaping (Int) -> Void) {
+    func count(_ filter: SearchFilter, then handle: @escaping (Int?) -> Void) {
         handlers.append { [index = request.counts.count] in handle($0.counts[index]) }
         request.counts.append(filter)
     }
 
-    func counts(_ filters: [CompiledFilter], then handle: @escaping ([Int]) -> Void) {
+    func counts(_ filters: [SearchFilter], then handle: @escaping ([Int?]) -> Void) {
         guard !filters.isEmpty else { return handle([]) }
         let range = request.counts.count..<request.counts.count + filters.count
         request.counts += filters
         handlers.append { handle(Array($0.counts[range])) }
     }
 
-    func facet(_ facet: CompiledRequest.Facet, then handle: @escaping ([Aggregates.ValueCount]) -> Void) {
+    func facet(_ facet: SearchRequest.Facet, then handle: @escaping ([Aggregates.ValueCount]?) -> Void) {
         handlers.append { [index = request.facets.count] in handle($0.facets[index]) }
         request.facets.append(facet)
     }
 
-    func extent(_ extent: CompiledRequest.Extent, then handle: @escaping (ClosedRange<Double>?) -> Void) {
+    func extent(_ extent: SearchRequest.Extent, then handle: @escaping (ClosedRange<Double>?) -> Void) {
         handlers.append { [index = request.extents.count] in handle($0.extents[index]) }
         request.extents.append(extent)
     }
 
-    func respelling(_ respelling: CompiledRequest.Respelling, then handle: @escaping (String?) -> Void) {
+    func respelling(_ respelling: SearchRequest.Respelling, then handle: @escaping (String?) -> Void) {
         handlers.append { [index = request.respellings.count] in handle($0.respellings[index]) }
         request.respellings.append(respelling)
     }
@@ -48,5 +50,8 @@ final class Batch {
     }
 
     /// Drops the handlers, which hold the objects that hold this batch.
-    func discard() { (request, handlers) = (SearchRequest(), []) }
+    func discard() {
+        request = SearchRequest()
+        handlers = []
+    }
 }

@@ -2,12 +2,14 @@ extension ParsedInput {
     /// The texts among the first results that begin with the words being typed.
     ///
     /// They come from matching records, so none leads to an empty result.
-    func completions(from resolver: FilterResolver, texts: (_ field: Int) -> [String]) -> [SearchSuggestion] {
-        guard let last = lastTyped, !isInExpression, case let words = words(endingAt: last, limit: 8),
-            !words.isEmpty,
-            !isNegated(withNegation(words)),
-            let field = resolver.searchedFields.first(where: { resolver.catalog.fields[$0].kind == .text })
-        else { return [] }
+    func completions(in context: SearchContext, texts: (_ field: Int) -> [String]) -> [SearchSuggestion] {
+        guard let last = lastTyped, !isInExpression else { return [] }
+        let words = words(endingAt: last, limit: 8)
+        guard !words.isEmpty, !isNegated(withNegation(words)) else { return [] }
+        guard let field = context.searchedFields.first(where: { context.catalog.fields[$0].kind == .text })
+        else {
+            return []
+        }
         let typed = TextNormalizer.fold(text(of: words))
         var seen = [typed]
         var completions: [SearchSuggestion] = []

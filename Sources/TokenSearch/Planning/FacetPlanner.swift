@@ -5,16 +5,21 @@ final class FacetPlanner {
     private let fields: [Int?]
     private var facets: [SearchFacet]
 
+    private var catalog: Catalog { context.catalog }
+    private var limit: Int { max(context.input.options.facetLimit ?? .max, 0) }
+
+    /// - Throws: A ``SearchError`` for a field whose values cannot be counted.
     init(_ context: SearchContext) throws {
         let catalog = context.catalog
         self.context = context
         fields = try context.input.options.facets.map { name in
             if name == "is", catalog.field(named: name) == nil { return nil }
             let field = try catalog.requireField(name)
-            guard case let kind = catalog.fields[field].kind, kind.isChoice || kind == .flag else {
+            let kind = catalog.fields[field].kind
+            guard kind.isChoice || kind == .flag else {
                 throw SearchError(
-                    "“\(name)” is a \(catalog.fields[field].kind) field. Facets need a category, tags or a flag."
-                )
+                    "“\(name)” is a \(kind) field. Facets need a category, tags or a flag.",
+                    code: .invalidArgument)
             }
             return field
         }
@@ -26,50 +31,18 @@ final class FacetPlanner {
         }
     }
 
-    private var limit: Int { max(context.input.options.facetLimit ?? .max, 0) }
-
     func count(in term: Term) {
-        let (catalog, maker) = (context.catalog, context.maker)
         for (position, field) in fields.enumerated() {
+            facets[position].values = []
             guard let field else {
-                let values = catalog.presets.enumerated().map {
-                    ($1.name, $1.label, maker.token(catalog.term(forPreset: $0)))
-                }
-                count(values, at: position, in: term)
+                countPresets(at: position, in: term)
                 continue
             }
-            let info = catalog.fields[field]
-            func described(_ value: String) -> (String, String, SearchToken) {
-                (value, maker.label(of: value, in: info), maker.token(field: field, value: value))
-            }
-            guard info.kind.isChoice else {
-                count(["yes", "no"].map(described), at: position, in: term)
-                continue
-            }
-            let filter = context.facetFilter(term, field: field)
-            let chosen = Dictionary(context.chosenValues(in: term, field: field).map { ($0.folded, $0) }) {
-                first, _ in first
-            }
-            func add(_ value: String, count: Int) {
-                let (value, label, token) = described(info.choice(value)?.value ?? value)
-                let isChosen = !chosen.isEmpty && chosen[value.folded] != nil
-                facets[position].values.append(
-                    .init(value: value, label: label, count: count, isChosen: isChosen, token: token))
-            }
-            context.batch.facet(.init(field: field, filter: filter, limit: limit)) { [self] found in
-                for value in found { add(value.value, count: value.count) }
-                guard !chosen.isEmpty else { return }
-                // A chosen value may be past the limit, or at zero, where only the unfiltered data spells it.
-                let listed = Set(found.map(\.value.folded))
-                for (folded, typed) in chosen where !listed.contains(folded) {
-                    guard let pattern = TextPattern(typed, .whole) else { continue }
-                    var spelling = typed
-                    context.batch.facet(.init(field: field, filter: .everything, pattern: pattern, limit: 1))
-                    { spelling = $0.first?.value ?? typed }
-                    context.batch.count(.allOf([filter, .text(field: field, pattern)])) {
-                        add(spelling, count: $0)
-                    }
-                }
+            if catalog.fields[field].kind == .flag {
+                let tokens = ["yes", "no"].map { option($0, field: field) }
+                countEach(tokens, at: position, among: context.filter(term), chosenIn: term)
+            } else {
+                countValues(of: field, at: position, in: term)
             }
         }
     }
@@ -77,29 +50,110 @@ final class FacetPlanner {
     func finish() -> [SearchFacet] {
         facets.map { facet in
             var facet = facet
-            facet.values = facet.values.map { ($0, TextNormalizer.fold($0.value)) }
-                .sorted {
-                    $0.0.count == $1.0.count ? $0.1.lexicographicallyPrecedes($1.1) : $0.0.count > $1.0.count
+            // Declared values without counts keep the order that the app gave them.
+            if facet.values.allSatisfy(\.isCounted) {
+                let keyed = facet.values.map {
+                    (FacetOrder(count: $0.count, folded: TextNormalizer.fold($0.value)), $0)
                 }
-                .enumerated().filter { $0.offset < limit || $0.element.0.isChosen }.map(\.element.0)
+                facet.values = keyed.sorted { $0.0 < $1.0 }.map(\.1)
+            }
+            facet.values = facet.values.enumerated().filter { $0 < limit || $1.isChosen }.map(\.element)
             return facet
         }
     }
 
-    /// Counts tokens that are known beforehand, one by one.
-    private func count(
-        _ values: [(value: String, label: String, token: SearchToken)], at position: Int, in term: Term
-    ) {
-        let chosen = Set(term.parts.map { context.maker.token($0).canonicalQuery })
-        let filter = context.filter(term)
-        for (value, label, token) in values {
-            context.batch.count(.allOf([filter, context.resolver.filter(token.term)])) { [self] count in
-                guard case let isChosen = chosen.contains(token.canonicalQuery), count > 0 || isChosen else {
-                    return
+    // MARK: Counting
+
+    /// A value that the menu can show.
+    private struct Option {
+        var value: String
+        var label: String
+        var token: SearchToken
+    }
+
+    private func option(_ value: String, field: Int) -> Option {
+        let info = catalog.fields[field]
+        let value = info.choice(value)?.value ?? value
+        return Option(
+            value: value, label: context.maker.label(of: value, in: info),
+            token: context.maker.token(field: field, value: value))
+    }
+
+    private func add(_ option: Option, count: Int?, isChosen: Bool, at position: Int) {
+        facets[position].values.append(
+            SearchFacet.Value(
+                value: option.value, label: option.label, count: count ?? 0, isCounted: count != nil,
+                isChosen: isChosen, token: option.token))
+    }
+
+    private func countPresets(at position: Int, in term: Term) {
+        let options = catalog.presets.enumerated().map { index, preset in
+            Option(
+                value: preset.name, label: preset.label,
+                token: context.maker.token(catalog.term(forPreset: index)))
+        }
+        countEach(options, at: position, among: context.filter(term), chosenIn: term)
+    }
+
+    private func countValues(of field: Int, at position: Int, in term: Term) {
+        let filter = context.facetFilter(term, field: field)
+        let chosen = context.chosenValues(in: term, field: field)
+        let chosenKeys = Set(chosen.map(\.folded))
+        context.batch.facet(.init(field: field, filter: filter, limit: limit)) { [self] found in
+            var listed = Set<String>()
+            guard let found else {
+                let values = (catalog.fields[field].choices.map(\.value) + chosen).filter {
+                    listed.insert($0.folded).inserted
                 }
-                facets[position].values.append(
-                    .init(value: value, label: label, count: count, isChosen: isChosen, token: token))
+                return countEach(
+                    values.map { option($0, field: field) }, at: position, among: filter, chosenIn: term)
+            }
+            for value in found {
+                let isChosen = !chosen.isEmpty && chosenKeys.contains(value.value.folded)
+                if isChosen { listed.insert(value.value.folded) }
+                add(
+                    option(value.value, field: field), count: value.knownCount, isChosen: isChosen,
+                    at: position)
+            }
+            for value in chosen where listed.insert(value.folded).inserted {
+                countChosen(value, field: field, at: position, among: filter)
             }
         }
+    }
+
+    /// A chosen value may be past the limit, or at zero, where only the unfiltered data knows its spelling.
+    private func countChosen(_ typed: String, field: Int, at position: Int, among filter: SearchFilter) {
+        guard let pattern = TextPattern(typed, .whole) else { return }
+        var spelling = typed
+        context.batch.facet(
+            .init(field: field, filter: .everything, pattern: pattern, typed: typed, limit: 1)
+        ) {
+            spelling = $0?.first?.value ?? typed
+        }
+        let term = Term.field(catalog.fields[field].printedName, [.plain(typed)])
+        context.batch.count(filter.and(context.resolver.filter(term))) { [self] count in
+            add(option(spelling, field: field), count: count, isChosen: true, at: position)
+        }
+    }
+
+    /// Counts tokens that are known beforehand, one by one.
+    private func countEach(
+        _ options: [Option], at position: Int, among filter: SearchFilter, chosenIn term: Term
+    ) {
+        let chosen = Set(term.parts.flatMap(\.singleValues).map { context.maker.token($0).canonicalQuery })
+        for option in options {
+            context.batch.count(filter.and(context.resolver.filter(option.token.term))) { [self] count in
+                let isChosen = chosen.contains(option.token.canonicalQuery)
+                if count != 0 || isChosen { add(option, count: count, isChosen: isChosen, at: position) }
+            }
+        }
+    }
+}
+
+extension Term {
+    /// A term for each value of a list such as `genre:comedy,drama`, or else the term itself.
+    fileprivate var singleValues: [Term] {
+        guard case .field(let name, let values) = self else { return [self] }
+        return values.map { .field(name, [$0]) }
     }
 }

@@ -1,67 +1,79 @@
-/// What the parts of one search share: the schema, the scope, and the batch for their questions.
+/// What the phases of one search share: the schema, the scope, and the batch for their questions.
 final class SearchContext {
     let batch = Batch()
     let input: SearchInput
     let resolver: FilterResolver
     let maker: TokenMaker
     /// The scope's query, as a filter.
-    let scope: CompiledFilter
-    /// What the data says each `#name` stands for.
+    let scope: SearchFilter
+    /// The order, with the field's name as the schema spells it.
+    let sort: SearchSort?
+    /// What each `#name` stands for.
     private var markers: [Term: Term] = [:]
 
     var catalog: Catalog { resolver.catalog }
     var strings: SearchStrings { input.options.environment.strings }
 
+    /// - Throws: A ``SearchError`` for a fault in the schema, the scope or the options.
     init(_ input: SearchInput, catalog: Catalog) throws {
         try catalog.validate()
-        let environment = input.options.environment
-        var resolver = FilterResolver(catalog: catalog, environment: environment)
-        let scope = input.scope.map { catalog.parse($0, in: environment) }
-        if let warning = scope?.warnings.first {
-            throw SearchError("The scope's query “\(input.scope ?? "")” is faulty. \(warning)")
+        self.input = input
+        let options = input.options
+        let maker = TokenMaker(catalog: catalog, environment: options.environment)
+        var resolver = FilterResolver(catalog: catalog, environment: options.environment)
+        scope = try input.scope.map { resolver.filter(try maker.term(ofScope: $0)) } ?? .everything
+        sort = try options.sort.map {
+            SearchSort(
+                by: catalog.fields[try catalog.requireField($0.field)].name, descending: $0.isDescending)
         }
-        let maker = TokenMaker(catalog: catalog, environment: environment)
-        self.scope = scope.map { resolver.filter(maker.token($0.term).term) } ?? .everything
-        if let names = input.options.searchedFields {
-            resolver.searchedFields = try Set(names.map(catalog.requireField)).sorted()
-            if let field = resolver.searchedFields.map({ catalog.fields[$0] }).first(where: {
-                !$0.kind.holdsText
-            }) {
-                throw SearchError("Text cannot search the \(field.kind) field “\(field.name)”.")
-            }
+        if let names = options.searchedFields {
+            resolver.searchedFields = try catalog.requireTextFields(names).map { catalog.fields[$0].name }
         }
-        (self.input, self.resolver, self.maker) = (input, resolver, maker)
+        self.resolver = resolver
+        self.maker = maker
     }
 
-    func parsed(_ contents: Contents) throws(SearchWarning) -> ParsedInput {
-        try ParsedInput(contents, caret: input.caret, catalog: catalog, environment: resolver.environment)
+    func parse(_ contents: Contents, caret: Int?) throws(SearchWarning) -> ParsedInput {
+        try ParsedInput(contents, caret: caret, catalog: catalog, environment: resolver.environment)
     }
 
-    /// Asks which fields hold the value of each `#name` in `term`.
-    func resolveMarkers(in term: Term, then proceed: @escaping () -> Void) {
-        var candidates: [(marker: Term, term: Term)] = []
-        for case .marker(let name) in Set(term.leaves) where catalog.preset(named: name) == nil {
-            markers[.marker(name)] = .text("#" + name)
-            candidates += catalog.choiceFields.map {
-                (.marker(name), .field(catalog.fields[$0].printedName, [.plain(name)]))
+    /// The indexes of the fields that free text searches.
+    var searchedFields: [Int] {
+        input.options.searchedFields == nil
+            ? catalog.searchedFields : resolver.searchedFields.compactMap(catalog.field(named:))
+    }
+
+    /// Whether every part of `term` fits the schema.
+    func fits(_ term: Term) -> Bool { catalog.problems(with: term, in: resolver.environment).isEmpty }
+
+    /// The field of a term that tests one field for values.
+    func field(of term: Term?) -> FieldInfo? {
+        guard case .field(let name, _) = term else { return nil }
+        return catalog.field(named: name).map { catalog.fields[$0] }
+    }
+
+    /// Asks which fields hold the value of each `#name` in `term`. One that none holds is text.
+    func resolveMarkers(in term: Term) {
+        for case .marker(let name) in term.leaves where catalog.preset(named: name) == nil {
+            guard markers.updateValue(.text("#" + name), forKey: .marker(name)) == nil else { continue }
+            let candidates = catalog.candidates(forMarker: name)
+            batch.counts(candidates.map(resolver.filter)) { [self] counts in
+                var held = zip(candidates, counts).filter { $1 != 0 }.map(\.0)
+                // Without counts, a declared value is a surer guess than one that a field might have.
+                let declared = held.filter { field(of: $0)?.choices.isEmpty == false }
+                if counts.contains(nil), !declared.isEmpty { held = declared }
+                if !held.isEmpty { markers[.marker(name)] = held.count == 1 ? held[0] : .or(held) }
             }
-        }
-        batch.counts(candidates.map { resolver.filter($0.term) }) { [self] counts in
-            let found = zip(candidates, counts).filter { $0.1 > 0 }.map(\.0)
-            for (marker, terms) in Dictionary(grouping: found, by: \.marker) {
-                markers[marker] = terms.count == 1 ? terms[0].term : .or(terms.map(\.term))
-            }
-            proceed()
         }
     }
 
     func resolved(_ term: Term) -> Term { markers.isEmpty ? term : term.mapLeaves { markers[$0] ?? $0 } }
 
     /// What `term` matches within the scope.
-    func filter(_ term: Term) -> CompiledFilter { .allOf([scope, resolver.filter(resolved(term))]) }
+    func filter(_ term: Term) -> SearchFilter { .allOf([scope, resolver.filter(resolved(term))]) }
 
     /// The filter for counting a field's values. An any-of field's own tokens would hide its other values.
-    func facetFilter(_ term: Term, field: Int) -> CompiledFilter {
+    func facetFilter(_ term: Term, field: Int) -> SearchFilter {
         filter(.group(resolved(term).parts.filter { resolver.anyOfField(of: $0) != field }))
     }
 
@@ -73,5 +85,15 @@ final class SearchContext {
             }
             return values.compactMap { if case .plain(let text) = $0 { text } else { nil } }
         }
+    }
+}
+
+extension TokenMaker {
+    fileprivate func term(ofScope text: String) throws -> Term {
+        let query = catalog.parse(text, in: environment)
+        if let warning = query.warnings.first {
+            throw SearchError("The scope's query “\(text)” is faulty. \(warning)", code: .invalidArgument)
+        }
+        return token(query.term).term
     }
 }

@@ -1,16 +1,3 @@
-/// The order of results by a field. Records with no value come last in both directions.
-public struct SearchSort: Hashable, Codable, Sendable {
-    /// The field's name.
-    public var field: String
-    /// Whether the greatest value comes first.
-    public var isDescending: Bool
-
-    /// Creates an order.
-    public init(by field: String, descending: Bool = false) {
-        (self.field, isDescending) = (field, descending)
-    }
-}
-
 /// What one search should bring back, and how its query is read.
 public struct SearchOptions: Sendable {
     /// The number of results to pass over.
@@ -36,36 +23,18 @@ public struct SearchOptions: Sendable {
         facetLimit: Int? = nil,
         searchedFields: [String]? = nil, suggests: Bool = false, environment: SearchEnvironment = .current
     ) {
-        (self.offset, self.limit, self.sort, self.facets, self.facetLimit) = (
-            offset, limit, sort, facets, facetLimit
-        )
-        (self.searchedFields, self.suggests, self.environment) = (searchedFields, suggests, environment)
+        self.offset = offset
+        self.limit = limit
+        self.sort = sort
+        self.facets = facets
+        self.facetLimit = facetLimit
+        self.searchedFields = searchedFields
+        self.suggests = suggests
+        self.environment = environment
     }
 
     var range: Range<Int> {
         let start = max(offset, 0)
         return start..<start + min(max(limit ?? .max, 0), .max - start)
-    }
-}
-
-/// One search, as a field or a caller of `search` wants it.
-struct SearchInput: Sendable {
-    var contents: Contents
-    var options: SearchOptions
-    /// Where typing goes on, if it does.
-    var caret: Int?
-    /// A query that the results must match as well.
-    var scope: String?
-    var suggestions: SearchSuggestionSettings?
-    var wantsResults = true
-    var allowsRemovingTokens = true
-    /// Whether to find the tokens whose value no record has any more.
-    var checksTokens = false
-}
-
-extension SearchInput {
-    init(text: String, options: SearchOptions) {
-        self.init(contents: Contents(text: text), options: options)
-        if options.suggests { (caret, suggestions) = (text.length, SearchSuggestionSettings()) }
     }
 }

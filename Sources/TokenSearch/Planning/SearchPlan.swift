@@ -5,21 +5,26 @@ struct SearchPlan<Record: Sendable> {
     private var records: [Record] = []
 
     init(_ input: SearchInput, schema: SearchSchema<Record>) throws {
-        (self.schema, planner) = (schema, try Planner(input, catalog: schema.catalog))
+        self.schema = schema
+        planner = try Planner(input, catalog: schema.catalog)
     }
 
     /// What to ask next, or nil when the results are complete.
-    var request: SearchRequest? { planner.context.batch.pending }
+    func nextRequest() -> SearchRequest? { planner.nextRequest() }
 
-    mutating func receive(_ response: SearchResponse<Record>) {
-        if request?.page != nil { records = response.records }
+    mutating func receive(_ response: SearchResponse<Record>, to request: SearchRequest) {
+        if request.page != nil { records = response.records }
         planner.context.batch.deliver(response.aggregates)
     }
 
+    /// Frees the planner if the search ends early.
     func abandon() { planner.context.batch.discard() }
 
     var results: SearchResults<Record> {
-        let metadata = planner.finish { field in records.prefix(12).flatMap(schema.fields[field].strings) }
+        var metadata = planner.finish { field in records.prefix(12).flatMap(schema.fields[field].strings) }
+        let range = planner.context.input.options.range
+        metadata.nextOffset = range.lowerBound + records.count
+        metadata.isPastEnd = records.isEmpty && !range.isEmpty
         return SearchResults(schema: schema, records: records, metadata: metadata)
     }
 }
@@ -37,21 +42,21 @@ extension SearchBackend {
     func results(for input: SearchInput) async throws -> SearchResults<Record> {
         var plan = try SearchPlan(input, schema: schema)
         defer { plan.abandon() }
-        while let request = plan.request {
-            try Task.checkCancellation()
-            let response = try await answer(request)
-            guard response.aggregates.answers(request) else {
-                throw SearchError("The back end \(Self.self) returned the response to another request.")
-            }
-            plan.receive(response)
-        }
+        while let request = plan.nextRequest() { plan.receive(try await checkedAnswer(request), to: request) }
         return plan.results
     }
 }
 
-extension Aggregates {
-    fileprivate func answers(_ request: SearchRequest) -> Bool {
-        counts.count == request.counts.count && facets.count == request.facets.count
-            && extents.count == request.extents.count && respellings.count == request.respellings.count
+extension SearchIndex {
+    /// Searches at once, on the calling thread. A fault in the schema or the options is among the warnings.
+    public func search(_ query: String, options: SearchOptions = SearchOptions()) -> SearchResults<Record> {
+        do {
+            var plan = try SearchPlan(SearchInput(text: query, options: options), schema: schema)
+            defer { plan.abandon() }
+            while let request = plan.nextRequest() { plan.receive(try respond(to: request), to: request) }
+            return plan.results
+        } catch {
+            return SearchResults(schema: schema, warnings: [SearchWarning(message: "\(error)", range: 0..<0)])
+        }
     }
 }

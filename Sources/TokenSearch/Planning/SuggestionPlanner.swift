@@ -4,6 +4,8 @@ final class SuggestionPlanner {
     private struct Slot {
         var span: Int
         var pattern: TextPattern?
+        /// The pattern before folding.
+        var typed: String?
         /// The values before the last in a list such as `genre:comedy,dr`.
         var earlierValues: [Term.Value] = []
     }
@@ -18,41 +20,43 @@ final class SuggestionPlanner {
 
     private var catalog: Catalog { context.catalog }
 
-    init?(_ context: SearchContext, _ typed: ParsedInput, _ settings: SearchSuggestionSettings) {
+    private init(_ context: SearchContext, _ parsed: ParsedInput, _ settings: SearchSuggestionSettings) {
+        self.context = context
+        self.parsed = parsed
+        self.settings = settings
+    }
+
+    /// Asks for what to offer. Returns nil if the settings want no suggestions here.
+    static func plan(_ context: SearchContext, _ typed: ParsedInput, _ settings: SearchSuggestionSettings)
+        -> SuggestionPlanner?
+    {
         guard settings.applies(to: typed), settings.limit > 0 else { return nil }
         // Picking ends the run of typing, unless the token has to stay inside an expression.
-        var contents = context.input.contents
-        contents.run = .init()
-        let endsRun = context.input.contents.run.count > 0 && !typed.isInExpression
-        parsed = (endsRun ? try? context.parsed(contents) : nil) ?? typed
-        (self.context, self.settings) = (context, settings)
-
-        offerLongerValues()
-        offerForCaret()
+        var parsed = typed
+        if context.input.contents.run.count > 0, !typed.isInExpression {
+            var contents = context.input.contents
+            contents.run = .init()
+            parsed = (try? context.parse(contents, caret: context.input.caret)) ?? typed
+        }
+        let planner = SuggestionPlanner(context, parsed, settings)
+        planner.offerLongerValues()
+        planner.offerForCaret()
+        return planner
     }
 
     private func offerForCaret() {
-        guard let last = parsed.lastTyped else {
-            if !parsed.isInExpression { return offerEverything(Slot(span: 0), withFields: true) }
-            // After `[Japan] OR`, another country is what is wanted.
-            guard parsed.lexemes.last?.kind == .or,
-                context.input.caret == context.input.contents.text.length,
-                case .field(let name, _) = parsed.lexemes.dropLast().last?.term,
-                let field = catalog.field(named: name), catalog.fields[field].kind.isChoice
-            else { return }
-            return offerValues(of: field, Slot(span: 0))
-        }
+        guard let last = parsed.lastTyped else { return offerBetweenTerms() }
         let lexeme = parsed.lexemes[last]
-        let slot = Slot(span: 1, pattern: TextPattern(lexeme.lastValue, .anywhere))
+        let slot = Slot(span: 1, pattern: TextPattern(lexeme.lastValue, .anywhere), typed: lexeme.lastValue)
         switch lexeme.lead {
         case .nothing where lexeme.term != nil:
             // `tom han` should find Tom Hanks, so the words before the last are tried with it.
             let words = lexeme.isBareWord ? parsed.words(endingAt: last, limit: 4) : last..<last + 1
             for start in words {
-                guard let pattern = TextPattern(parsed.text(of: start..<last + 1), .anywhere) else {
-                    continue
-                }
-                offerEverything(Slot(span: last + 1 - start, pattern: pattern), withFields: start == last)
+                let typed = parsed.text(of: start..<last + 1)
+                guard let pattern = TextPattern(typed, .anywhere) else { continue }
+                let slot = Slot(span: last + 1 - start, pattern: pattern, typed: typed)
+                offerEverything(slot, withFields: start == last)
             }
         case .nothing: break
         case .marker:
@@ -68,10 +72,23 @@ final class SuggestionPlanner {
         }
     }
 
+    private func offerBetweenTerms() {
+        let slot = Slot(span: 0)
+        guard parsed.hasOperator, parsed.isInExpression else {
+            return offerEverything(slot, withFields: true)
+        }
+        // After `[Japan] OR`, another country is what is wanted.
+        let isAtEnd = context.input.caret == context.input.contents.text.length
+        guard isAtEnd, parsed.lexemes.last?.kind == .or,
+            let field = context.field(of: parsed.lexemes.dropLast().last?.term), field.kind.isChoice
+        else { return }
+        catalog.field(named: field.name).map { offerValues(of: $0, slot) }
+    }
+
     func finish(texts: (_ field: Int) -> [String]) -> [SearchSuggestionSection] {
         var list = list
         if settings.kinds.contains(.completion) {
-            for completion in parsed.completions(from: context.resolver, texts: texts) {
+            for completion in parsed.completions(in: context, texts: texts) {
                 list.add(completion, place: .anywhere)
             }
         }
@@ -101,32 +118,45 @@ final class SuggestionPlanner {
     /// The space in `country:united k` made a token too soon. This offers what the two would have become.
     private func offerLongerValues() {
         var contents = context.input.contents
-        guard settings.isCounted, settings.kinds.contains(.value), contents.run.count > 0,
-            let token = contents.tokens.popLast(), case .field(let name, let values) = token.term,
-            values.count == 1, case .plain(let start) = values[0], let field = catalog.field(named: name),
-            catalog.fields[field].kind.isChoice, case let words = parsed.textLexemes,
-            words.allSatisfy({ parsed.lexemes[$0].isBareWord }), parsed.lastTyped == words.last
-        else { return }
+        guard settings.isCounted, settings.kinds.contains(.value), contents.run.count > 0 else { return }
+        guard let token = contents.tokens.popLast(), let (field, start) = soleChoice(of: token.term) else {
+            return
+        }
+        let words = parsed.textLexemes
+        guard words.allSatisfy({ parsed.lexemes[$0].isBareWord }), parsed.lastTyped == words.last else {
+            return
+        }
+
         let pattern = TextPattern(
             bytes: TextNormalizer.fold(start) + [0x20] + TextNormalizer.fold(contents.text), place: .start)
-        let rest = Term.group(contents.tokens.map(\.term))
-        let (filter, chosen) = (
-            context.facetFilter(rest, field: field), Set(contents.tokens.map(\.canonicalQuery))
-        )
-        context.batch.facet(.init(field: field, filter: filter, pattern: pattern, limit: settings.limit)) {
-            [self] in
-            for value in $0 {
+        let filter = context.facetFilter(.group(contents.tokens.map(\.term)), field: field)
+        let chosen = Set(contents.tokens.map(\.canonicalQuery))
+        let typed = start + " " + contents.text
+        context.batch.facet(
+            .init(field: field, filter: filter, pattern: pattern, typed: typed, limit: settings.limit)
+        ) {
+            [self] found in
+            for value in found ?? [] {
                 let longer = context.maker.token(field: field, value: value.value)
-                var suggestion = SearchSuggestion(
-                    .value, token: longer, count: value.count, span: words.count)
-                suggestion.replacedToken = token.id
                 guard !chosen.contains(longer.canonicalQuery) else { continue }
-                let span = words.count + 1
-                list.add(.value, span: span, place: .start, count: value.count, isDeclared: false) {
+                var suggestion = SearchSuggestion(
+                    .value, token: longer, count: value.knownCount, span: words.count)
+                suggestion.replacedToken = token.id
+                list.add(
+                    .value, span: words.count + 1, place: .start, count: value.knownCount, isDeclared: false
+                ) {
                     suggestion
                 }
             }
         }
+    }
+
+    /// The field and the value of a term such as `country:united`.
+    private func soleChoice(of term: Term) -> (field: Int, value: String)? {
+        guard case .field(let name, let values) = term, values.count == 1, case .plain(let value) = values[0],
+            let field = catalog.field(named: name), catalog.fields[field].kind.isChoice
+        else { return nil }
+        return (field, value)
     }
 
     private func offerPresets(_ slot: Slot, withFlags: Bool) {
@@ -149,10 +179,11 @@ final class SuggestionPlanner {
             // A prefix such as `com*` asks for the values that start so.
             if case .prefix(let text) = values.last, slot.pattern != nil {
                 slot.pattern = TextPattern(text, .start)
+                slot.typed = text
             }
         }
         guard !info.kind.isChoice else { return offerValues(of: field, slot) }
-        if let term = lexeme.term, slot.pattern != nil, context.resolver.problems(term).isEmpty {
+        if let term = lexeme.term, slot.pattern != nil, context.fits(term) {
             offer(term, .value, Slot(span: 1), place: .whole, keepsOrder: true)
         }
         func offerInOrder(_ values: [Term.Value], label: (Int) -> String = { _ in "" }) {
@@ -170,7 +201,7 @@ final class SuggestionPlanner {
                 context.strings(TokenMaker.namedDates[$0].label)
             }
         case .number where settings.isCounted:
-            context.batch.extent(.init(field: field, filter: pool(slot, field: field))) {
+            context.batch.extent(.init(field: field, filter: pool(rest(slot), field: field))) {
                 offerInOrder($0.map(Term.Value.usefulRanges) ?? [])
             }
         default: break
@@ -180,47 +211,72 @@ final class SuggestionPlanner {
     private func offerValues(of field: Int, _ slot: Slot) {
         guard settings.kinds.contains(.value) else { return }
         let info = catalog.fields[field]
-        let declared = info.choices.compactMap { choice in
+        var slot = slot
+        if let pattern = slot.pattern, info.place < pattern.place { slot.pattern = pattern.at(info.place) }
+        if info.choices.isEmpty {
+            offerStoredValues(of: field, slot)
+        } else {
+            offerDeclaredValues(of: field, slot)
+        }
+    }
+
+    private func offerStoredValues(of field: Int, _ slot: Slot) {
+        guard settings.isCounted else { return }
+        let rest = rest(slot)
+        let taken = takenValues(of: field, in: rest, slot)
+        let facet = SearchRequest.Facet(
+            field: field, filter: pool(rest, field: field), pattern: slot.pattern, typed: slot.typed,
+            limit: min(settings.limit, 10_000) + taken.count)
+        context.batch.facet(facet) { [self] found in
+            for value in found ?? [] where taken.isEmpty || !taken.contains(value.value.folded) {
+                offerValue(
+                    value.value, of: field, slot, place: place(of: slot, in: value.value),
+                    count: value.knownCount)
+            }
+        }
+    }
+
+    private func offerDeclaredValues(of field: Int, _ slot: Slot) {
+        let rest = rest(slot)
+        let taken = takenValues(of: field, in: rest, slot)
+        let matching = catalog.fields[field].choices.compactMap { choice in
             (slot.pattern.map(choice.bestPlace) ?? .start).map { (choice: choice, place: $0) }
         }
-        guard info.choices.isEmpty ? settings.isCounted : !declared.isEmpty else { return }
+        guard !matching.isEmpty else { return }
 
-        func offerFound(_ found: [Aggregates.ValueCount]) {
-            let taken = Set(
-                context.chosenValues(in: rest(slot), field: field).map(\.folded)
-                    + slot.earlierValues.compactMap(\.text?.folded))
-            func offerValue(_ value: String, count: Int?, place: TextPattern.Place?) {
-                guard taken.isEmpty || !taken.contains(value.folded) else { return }
-                let term = Term.field(info.printedName, slot.earlierValues + [.plain(value)])
-                offer(
-                    term, .value, slot, place: place, count: isPlain(slot) ? count : nil,
-                    isDeclared: !info.choices.isEmpty)
+        func offerAll(countedIn found: [Aggregates.ValueCount]?) {
+            let listed = found.map {
+                Dictionary($0.map { (TextNormalizer.fold($0.value), $0) }) { first, _ in first }
             }
-            if info.choices.isEmpty {
-                for value in found {
-                    offerValue(value.value, count: value.count, place: place(of: slot, in: value.value))
-                }
-            }
-            for (choice, place) in declared {
-                let count = found.first { TextNormalizer.fold($0.value) == choice.foldedValue }?.count ?? 0
-                offerValue(choice.value, count: settings.isCounted ? count : nil, place: place)
+            for (choice, place) in matching where !taken.contains(choice.value.folded) {
+                let count = listed.flatMap { $0[choice.foldedValue].map(\.knownCount) ?? 0 }
+                offerValue(choice.value, of: field, slot, place: place, count: count)
             }
         }
-        guard settings.isCounted else { return offerFound([]) }
-        let limit =
-            min(settings.limit, 10_000) + context.chosenValues(in: rest(slot), field: field).count
-            + slot.earlierValues.count
-        let isDeclared = !info.choices.isEmpty
+        guard settings.isCounted else { return offerAll(countedIn: nil) }
         context.batch.facet(
-            .init(
-                field: field, filter: pool(slot, field: field), pattern: isDeclared ? nil : slot.pattern,
-                limit: isDeclared ? .max : limit)
-        ) { if isDeclared || !$0.isEmpty { offerFound($0) } }
+            .init(field: field, filter: pool(rest, field: field), limit: .max), then: offerAll)
+    }
+
+    private func offerValue(
+        _ value: String, of field: Int, _ slot: Slot, place: TextPattern.Place?, count: Int?
+    ) {
+        let info = catalog.fields[field]
+        offer(
+            .field(info.printedName, slot.earlierValues + [.plain(value)]), .value, slot, place: place,
+            count: isPlain(slot) ? count : nil, isDeclared: !info.choices.isEmpty)
+    }
+
+    /// The folded values that the query has already.
+    private func takenValues(of field: Int, in rest: Term, _ slot: Slot) -> Set<String> {
+        Set(
+            (context.chosenValues(in: rest, field: field) + slot.earlierValues.compactMap(\.text)).map(
+                \.folded))
     }
 
     // MARK: Counting
 
-    /// Shelves a term, once it is known how many records picking it would give.
+    /// Lists a term, once it is known how many records picking it would give.
     private func offer(
         _ term: Term, _ kind: SearchSuggestion.Kind, _ slot: Slot, place: TextPattern.Place?,
         count: Int? = nil,
@@ -251,8 +307,8 @@ final class SuggestionPlanner {
     }
 
     /// The records to draw a field's values from.
-    private func pool(_ slot: Slot, field: Int) -> CompiledFilter {
-        parsed.isInExpression ? context.scope : context.facetFilter(rest(slot), field: field)
+    private func pool(_ rest: Term, field: Int) -> SearchFilter {
+        parsed.isInExpression ? context.scope : context.facetFilter(rest, field: field)
     }
 
     /// How well the slot's text matches the best of some names; nil if it matches none.

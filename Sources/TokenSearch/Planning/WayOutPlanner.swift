@@ -16,15 +16,19 @@ final class WayOutPlanner {
     private var respellings: [SearchWayOut] = []
     private var removals: [SearchWayOut] = []
 
-    init(_ context: SearchContext, _ parsed: ParsedInput) {
-        self.context = context
-        let parts = (Self.tokenParts(context, parsed) + Self.textParts(context, parsed)).suffix(
-            Self.mostRemovals)
+    private init(_ context: SearchContext) { self.context = context }
+
+    static func plan(_ context: SearchContext, _ parsed: ParsedInput) -> WayOutPlanner {
+        let planner = WayOutPlanner(context)
+        let parts = (tokenParts(context, parsed) + textParts(context, parsed)).suffix(mostRemovals)
         for part in parts {
-            attempt(part, with: nil, label: context.strings(.remove, part.label)) { self.removals.append($0) }
+            planner.attempt(part, with: nil, label: context.strings(.remove, part.label)) {
+                planner.removals.append($0)
+            }
         }
         var tries = 0
-        for part in parts.reversed() where tries < Self.mostRespellings && respell(part) { tries += 1 }
+        for part in parts.reversed() where tries < mostRespellings && planner.respell(part) { tries += 1 }
+        return planner
     }
 
     func finish() -> [SearchWayOut] { respellings + removals }
@@ -34,7 +38,7 @@ final class WayOutPlanner {
     ) {
         guard let (query, change) = part.replaced(term) else { return }
         context.batch.count(context.filter(query)) { count in
-            if count > 0 {
+            if let count, count > 0 {
                 found(SearchWayOut(label: label, count: count, query: query.description, change: change))
             }
         }
@@ -43,7 +47,7 @@ final class WayOutPlanner {
     private func respell(_ part: Part) -> Bool {
         let (word, fields, rewrite): (String, [Int], (String) -> Term)
         switch part.term {
-        case .text(let text): (word, fields, rewrite) = (text, context.resolver.searchedFields, Term.text)
+        case .text(let text): (word, fields, rewrite) = (text, context.searchedFields, Term.text)
         case .field(let name, let values) where values.count == 1:
             guard let field = context.catalog.field(named: name),
                 context.catalog.fields[field].kind.holdsText,
@@ -80,7 +84,9 @@ final class WayOutPlanner {
                 var contents = context.input.contents
                 contents.tokens.replaceSubrange(index...index, with: replacement.map { [$0] } ?? [])
                 contents.run = .init()
-                guard var changed = try? context.parsed(contents) else { return nil }
+                guard var changed = try? context.parse(contents, caret: context.input.caret) else {
+                    return nil
+                }
                 changed.adoptDraft(of: parsed)
                 return (changed.term, .token(tokens[index].id, replacement: replacement))
             }
@@ -96,7 +102,14 @@ final class WayOutPlanner {
             return Part(term: term, label: text[offsets: offsets]) { term in
                 let changed = text.replacing(offsets: offsets, with: term?.description ?? "")
                 let tidied = term == nil ? changed.closingGap(at: offsets.lowerBound) : changed
-                return (parsed.replacing(span, with: term).term, .text(from: text, to: tidied))
+                // Picking leaves the caret at the end, which decides what is still being typed.
+                var contents = context.input.contents
+                contents.text = tidied
+                guard
+                    let after = try? context.parse(
+                        contents, caret: context.input.caret.map { _ in tidied.length })
+                else { return nil }
+                return (context.relaxingDraft(of: after).term, .text(from: text, to: tidied))
             }
         }
     }

@@ -6,8 +6,10 @@ public struct SearchFacet: Identifiable, Hashable, Sendable {
         public let value: String
         /// The value as users see it.
         public let label: String
-        /// The number of matching records that have the value.
+        /// The number of matching records that have the value, or zero if it was not counted.
         public let count: Int
+        /// False if the back end cannot count. Show no number then.
+        public let isCounted: Bool
         /// Whether the query holds the value.
         public let isChosen: Bool
         /// The token to toggle when the value is tapped.

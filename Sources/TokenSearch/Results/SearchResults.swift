@@ -6,11 +6,24 @@ public struct SearchResults<Record: Sendable>: RandomAccessCollection, Sendable 
     /// The records that were asked for, in order.
     public internal(set) var records: [Record] = []
     var metadata = ResultMetadata()
+    let highlightTerms = Memo<[RankingTerm]>()
 
     /// The query that was searched. A term still being typed stands in it as it was read: as a prefix, or not at all.
     public var query: SearchQuery { metadata.query }
+    /// What was searched for, with the scope, as a back end sees it.
+    public var filter: SearchFilter { metadata.filter }
     /// The number of records that match, which may be more than were brought back.
-    public var total: Int { metadata.total }
+    ///
+    /// If the back end cannot tell, this is the number seen so far, and ``isTotalKnown`` is false.
+    public var total: Int { metadata.total ?? metadata.nextOffset }
+    /// Whether ``total`` counts all the records that match.
+    public var isTotalKnown: Bool { metadata.total != nil }
+    /// Whether records match, or may match, after those that were brought back.
+    public var hasMore: Bool { !metadata.isPastEnd && metadata.nextOffset < metadata.total ?? .max }
+    /// The total in words, such as "12 results" or "50 or more results".
+    public var summary: String {
+        isTotalKnown ? metadata.strings.resultCount(total) : metadata.strings(.atLeastResults, String(total))
+    }
     /// What looked wrong in the query.
     public var warnings: [SearchWarning] { metadata.query.warnings }
     /// The suggestions, best first, if they were asked for.
@@ -20,7 +33,7 @@ public struct SearchResults<Record: Sendable>: RandomAccessCollection, Sendable 
     /// When nothing matches: the changes to the query that would give results.
     public var waysOut: [SearchWayOut] { metadata.waysOut }
 
-    /// Zero.
+    /// The position of the first record that was brought back, which is zero whatever the search's offset.
     public var startIndex: Int { 0 }
     /// The number of records that were brought back.
     public var endIndex: Int { records.count }
@@ -31,11 +44,14 @@ public struct SearchResults<Record: Sendable>: RandomAccessCollection, Sendable 
     ///
     /// Name the value's field to leave out text that was not looked for there.
     public func highlights(in text: String, field: String? = nil) -> [Range<String.Index>] {
-        guard !metadata.rankingTerms.isEmpty else { return [] }
-        let index = field.map(schema.catalog.field(named:))
+        let terms = highlightTerms.value {
+            (try? FilterCompiler(catalog: schema.catalog).rankingTerms(of: metadata.ranking).last) ?? []
+        }
+        guard !terms.isEmpty else { return [] }
+        let index = field.flatMap(schema.catalog.field(named:))
         var patterns: [TextPattern] = []
-        for needle in metadata.rankingTerms where index ?? needle.field == needle.field {
-            if !patterns.contains(needle.pattern) { patterns.append(needle.pattern) }
+        for term in terms where (field == nil || term.field == index) && !patterns.contains(term.pattern) {
+            patterns.append(term.pattern)
         }
         return text.ranges(matching: patterns)
     }
@@ -76,6 +92,23 @@ extension SearchResults {
     init(schema: SearchSchema<Record>, warnings: [SearchWarning]) {
         self.init(
             schema: schema, metadata: ResultMetadata(query: SearchQuery(.everything, warnings: warnings)))
+    }
+
+    /// Adds the next page. If a record came in between the two, the page starts with one that is here already.
+    mutating func append(_ page: SearchResults) {
+        var seen = Set(records.compactMap(Self.id))
+        records += page.records.filter { record in
+            Self.id(of: record).map { seen.insert($0).inserted } ?? true
+        }
+        metadata.nextOffset = page.metadata.nextOffset
+        metadata.nextCursor = page.metadata.nextCursor
+        metadata.isPastEnd = page.metadata.isPastEnd
+        metadata.total = page.metadata.isPastEnd ? records.count : page.metadata.total ?? metadata.total
+    }
+
+    private static func id(of record: Record) -> AnyHashable? {
+        func id(of record: some Identifiable) -> AnyHashable { record.id }
+        return (record as? any Identifiable).map { id(of: $0) }
     }
 }
 

@@ -25,12 +25,11 @@ extension Catalog {
     }
 
     func warnings(about lexemes: [Lexeme], in environment: SearchEnvironment) -> [SearchWarning] {
-        let resolver = FilterResolver(catalog: self, environment: environment)
-        return lexemes.flatMap { lexeme in
+        lexemes.flatMap { lexeme in
             let messages =
                 lexeme.isBareWord
                 ? [hint(for: lexeme.lastValue, environment.strings)].compactMap { $0 }
-                : lexeme.term.map(resolver.problems) ?? []
+                : lexeme.term.map { problems(with: $0, in: environment) } ?? []
             return messages.map { SearchWarning(message: $0, range: lexeme.range) }
         }
     }

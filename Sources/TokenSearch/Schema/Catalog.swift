@@ -5,6 +5,7 @@ package final class Catalog: Sendable {
     let vocabulary: Vocabulary
     /// The fields that free text searches, unless a scope says otherwise.
     package let searchedFields: [Int]
+    package let searchedNames: [String]
     package let choiceFields: [Int]
     private let fieldsByKey: [String: Int]
     private let presetsByKey: [String: Int]
@@ -60,11 +61,14 @@ package final class Catalog: Sendable {
         (self.fields, self.presets, self.vocabulary, self.faults) = (fields, presets, vocabulary, faults)
         (self.fieldsByKey, self.presetsByKey) = (fieldsByKey, presetsByKey)
         searchedFields = fields.indices.filter { fields[$0].isSearched }
+        searchedNames = searchedFields.map { fields[$0].name }
         choiceFields = fields.indices.filter { fields[$0].kind.isChoice }
     }
 
     package func validate() throws {
-        if !faults.isEmpty { throw SearchError("The schema is faulty. " + faults.joined(separator: " ")) }
+        if !faults.isEmpty {
+            throw SearchError("The schema is faulty. " + faults.joined(separator: " "), code: .invalidSchema)
+        }
     }
 
     package func field(named name: String) -> Int? { fieldsByKey[name] ?? fieldsByKey[Vocabulary.key(name)] }
@@ -79,7 +83,17 @@ package final class Catalog: Sendable {
         let hint =
             vocabulary.nearest(to: name).map { "Did you mean “\($0)”?" }
             ?? "The fields are \(fields.prefix(20).map(\.name).joined(separator: ", "))."
-        throw SearchError("There is no field “\(name)”. \(hint)")
+        throw SearchError("There is no field “\(name)”. \(hint)", code: .unknownField)
+    }
+
+    /// The fields that are named for free text to search, in the schema's order.
+    package func requireTextFields(_ names: [String]) throws -> [Int] {
+        let indexes = try Set(names.map(requireField)).sorted()
+        for field in indexes.map({ fields[$0] }) where !field.kind.holdsText {
+            throw SearchError(
+                "Text cannot search the \(field.kind) field “\(field.name)”.", code: .invalidArgument)
+        }
+        return indexes
     }
 
     /// The term for a preset. A field named `is` takes that keyword, which leaves the marker.

@@ -23,6 +23,36 @@ public enum SearchStatus: Equatable, Sendable {
 
 /// What observers are told when anything in a session has changed.
 public struct SearchChange: Hashable, Sendable {
+    /// The parts of a session that can change. Later releases may add more.
+    public struct Parts: OptionSet, Hashable, Sendable {
+        /// The bits of the set.
+        public let rawValue: Int
+
+        /// Creates a set from its bits.
+        public init(rawValue: Int) { self.rawValue = rawValue }
+
+        /// The text, or the range that an input method is composing.
+        public static let text = Parts(rawValue: 1 << 0)
+        /// The tokens or their labels.
+        public static let tokens = Parts(rawValue: 1 << 1)
+        /// The caret or the selection.
+        public static let selection = Parts(rawValue: 1 << 2)
+        /// Anything in the results: records, total, facets or ways out.
+        public static let results = Parts(rawValue: 1 << 3)
+        /// How the search stands.
+        public static let status = Parts(rawValue: 1 << 4)
+        /// The suggestions, or the recent and saved searches, may have changed.
+        public static let suggestions = Parts(rawValue: 1 << 5)
+        /// The chosen scope.
+        public static let scope = Parts(rawValue: 1 << 6)
+        /// Whether the field is presented or focused.
+        public static let presence = Parts(rawValue: 1 << 7)
+        /// The configuration, the back end, or whether facets are counted.
+        public static let configuration = Parts(rawValue: 1 << 8)
+    }
+
+    /// What changed, so that an interface can redraw only that.
+    public internal(set) var parts: Parts = []
     /// A sentence for screen readers, such as "Added Comedy, 12 results".
     public internal(set) var announcement: String?
     /// Whether the user submitted the query.

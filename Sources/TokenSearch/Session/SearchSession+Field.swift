@@ -1,6 +1,8 @@
 // What an interface draws.
 
 extension SearchSession {
+    private var editor: Editor { model.editor }
+
     /// The text after the tokens.
     public var text: String { editor.state.text }
     /// The tokens, in order.
@@ -25,24 +27,30 @@ extension SearchSession {
     /// Whether there is an undone change to make again.
     public var canRedo: Bool { editor.canRedo }
 
-    /// The tokens and the text as one query, without the scope.
-    public var query: SearchQuery {
-        let maker = editor.rules.maker
-        do {
-            return SearchQuery(
-                try ParsedInput(
-                    editor.state.contents, caret: nil, catalog: maker.catalog, environment: maker.environment
-                ).term)
-        } catch {
-            return SearchQuery(.everything, warnings: [error])
-        }
+    /// The tokens and the text as one query, to save or to link to. To fetch records, use ``filter``.
+    public var query: SearchQuery { model.query }
+
+    /// What the results answer or are about to: the tokens, the text, the scope and the half-typed term.
+    ///
+    /// It changes at once with the field, or on submit if the mode waits for that. Make a predicate, a SQL
+    /// clause or a request to a server from it.
+    public var filter: SearchFilter {
+        model.input.flatMap { try? SearchContext($0, catalog: model.backend.catalog).presentFilter }
+            ?? .nothing
     }
+
+    /// The pages loaded so far. They stay while the next search runs, and if it fails.
+    public var results: SearchResults<Record> { model.results }
+    /// How the search stands.
+    public var status: SearchStatus { model.status }
+    /// Whether there is a page for ``loadMore()`` to load.
+    public var hasMore: Bool { results.hasMore }
 
     /// Whether the field holds something other than what the results answer, and waits for Return.
     public var awaitsSubmit: Bool {
         configuration.mode != .asYouType
-            && (text != submitted.text
-                || tokens.map(\.canonicalQuery) != submitted.tokens.map(\.canonicalQuery))
+            && (text != model.submitted.text
+                || tokens.map(\.canonicalQuery) != model.submitted.tokens.map(\.canonicalQuery))
     }
 
     /// Whether the scopes are to be shown.
@@ -53,9 +61,11 @@ extension SearchSession {
 
     /// The suggestions for the place of the caret.
     public var suggestions: [SearchSuggestionSection] {
-        let sections = builtInSuggestions + providedSuggestions.sorted { $0.key < $1.key }.map(\.value)
+        let sections =
+            model.builtInSuggestions + model.providedSuggestions.sorted { $0.key < $1.key }.map(\.value)
         let settings = configuration.suggestions
-        guard !recents.isEmpty, settings.kinds.contains(.recent), let parsed = inputForSuggestions else {
+        guard !recents.isEmpty, settings.kinds.contains(.recent), let parsed = model.inputForSuggestions
+        else {
             return sections
         }
         let matching = recentQueries.suggestions(
@@ -92,17 +102,4 @@ extension SearchSession {
         configuration.allowsCopyingTokens
             ? SearchClipping(tokens: [editor.rules.maker.adopt(token)], text: "") : nil
     }
-
-    /// The field's reading, if suggestions are to be shown for it.
-    var inputForSuggestions: ParsedInput? {
-        let (state, maker) = (editor.state, editor.rules.maker)
-        guard !isJustSubmitted,
-            let parsed = try? ParsedInput(
-                state.contents, caret: typingCaret, catalog: maker.catalog, environment: maker.environment)
-        else { return nil }
-        return configuration.suggestions.applies(to: parsed) ? parsed : nil
-    }
-
-    /// With a selection, suggestions are for the end of the text, where a picked one goes.
-    var typingCaret: Int { editor.state.caret ?? text.length }
 }

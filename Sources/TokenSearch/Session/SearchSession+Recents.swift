@@ -8,18 +8,19 @@ extension SearchSession {
     /// Forgets one recent query.
     public func removeRecent(_ query: String) {
         recentQueries.update(in: configuration.recentsStore) { $0.removeAll { $0 == query } }
-        notify()
+        notify(SearchChange(parts: .suggestions))
     }
 
     /// Forgets all recent queries.
     public func removeAllRecents() {
         recentQueries.update(in: configuration.recentsStore) { $0 = [] }
-        notify()
+        notify(SearchChange(parts: .suggestions))
     }
 
     func remember(_ query: SearchQuery) {
         guard !query.isEmpty, !query.isRefused else { return }
-        let (maker, limit) = (editor.rules.maker, max(configuration.recentsLimit, 0))
+        let maker = model.maker
+        let limit = max(configuration.recentsLimit, 0)
         let canonicalQuery = maker.canonicalQuery(query.term)
         recentQueries.update(in: configuration.recentsStore) {
             let others = $0.filter {

@@ -3,44 +3,19 @@
 /// Text and tokens change at once. Results follow, and an answer to an older query never shows.
 @MainActor
 public final class SearchSession<Record: Sendable> {
-    /// Where the records are. Set it when they change, and the search runs again.
+    /// Where the records are. Setting it searches again. A back end that reports changes is followed.
     public var backend: any SearchBackend<Record> {
         didSet {
-            checksTokens = checksTokens || tokens.contains { !$0.isValid }
-            reconfigure()
+            followChanges()
+            update(.replacedBackend(.init(backend)))
         }
     }
 
-    /// The settings. A change takes effect at once.
-    public var configuration: SearchConfiguration { didSet { reconfigure() } }
-
-    /// The pages loaded so far. They stay while the next search runs, and if it fails.
-    public internal(set) var results: SearchResults<Record>
-    /// How the search stands.
-    public internal(set) var status = SearchStatus.loading
-
-    /// Whether searches also count ``facets``. A filter menu or a side panel turns this on.
-    public var countsFacets = false { didSet { if countsFacets != oldValue { reconfigure() } } }
-
-    var editor: Editor
-    var presence = (isPresented: false, isFocused: false)
-    var scopeID: SearchScope.ID?
-    /// What was last submitted, and whether the field has been left alone since.
-    var submitted: Contents
-    var isJustSubmitted = false
+    private(set) var model: SessionModel<Record>
     var recentQueries = Recents()
-    var loadedWords: [String] = []
-    var checksTokens = false
-    /// What the last edit did, to be announced along with the number of results.
-    var sentence: String?
-
-    /// The search that the results answer or will answer, and whether it was its next page that failed.
-    var input: SearchInput?
-    var failedPage = false
-    var builtInSuggestions: [SearchSuggestionSection] = []
-    var providedSuggestions: [Int: SearchSuggestionSection] = [:]
     let tasks = (results: LatestTask(), suggestions: LatestTask(), words: LatestTask())
-    var providerTasks: [LatestTask] = []
+    private var providerTasks: [LatestTask] = []
+    private var following: Task<Void, Never>?
 
     private struct WeakObservation { weak var value: SearchObservation? }
     private var observations: [WeakObservation] = []
@@ -49,19 +24,13 @@ public final class SearchSession<Record: Sendable> {
     public init(
         _ backend: any SearchBackend<Record>, configuration: SearchConfiguration = SearchConfiguration()
     ) {
-        (self.backend, self.configuration) = (backend, configuration)
-        let maker = TokenMaker(catalog: backend.schema.catalog, environment: configuration.environment)
-        var state = FieldState()
-        state.setTokens(configuration.initialTokens.map(maker.adopt))
-        editor = Editor(rules: .init(maker: maker), state: state)
-        submitted = state.contents
-        results = SearchResults(schema: backend.schema)
-        reconfigure()
-        if let load = configuration.loadKnownWords {
-            tasks.words.start(in: configuration.environment, load) { [weak self] words in
-                self?.loadedWords = (try? words.get()) ?? []
-                self?.updateRules()
-            }
+        self.backend = backend
+        model = SessionModel(schema: backend.schema, backend: .init(backend), configuration: configuration)
+        followChanges()
+        self.configuration = configuration
+        guard let load = configuration.loadKnownWords else { return }
+        tasks.words.start(in: configuration.environment, load) { [weak self] words in
+            self?.update(.loadedKnownWords((try? words.get()) ?? []))
         }
     }
 
@@ -73,9 +42,72 @@ public final class SearchSession<Record: Sendable> {
         self.init(DeferredIndex.backend(records, schema: schema), configuration: configuration)
     }
 
-    /// Replaces the back end with an index of these records.
+    /// Creates a session that is only a field, for an app that fetches records by itself from ``filter``.
+    ///
+    /// It offers presets and declared values, has no results, and never says that nothing matches.
+    public convenience init(
+        schema: SearchSchema<Record>, configuration: SearchConfiguration = SearchConfiguration()
+    ) {
+        self.init(NoRecords(schema: schema), configuration: configuration)
+    }
+
+    deinit { following?.cancel() }
+
+    // MARK: Acting
+
+    /// Applies something that the user or the app did.
+    public func send(_ action: SearchAction) { update(.acted(action)) }
+
+    /// Clears the text and all but the pinned tokens, drops the focus and resets the scope.
+    public func dismiss() { update(.dismissed) }
+
+    /// Loads the next page, unless a search is under way or has failed.
+    public func loadMore() { update(.askedForMore) }
+
+    /// Runs a search that failed again.
+    public func retry() { update(.retried) }
+
+    /// Brings back a state, and searches. A token whose field or value is gone stays, marked as invalid.
+    public func restore(_ state: SearchState) { update(.restored(state)) }
+
+    /// Replaces the back end with an index of these records. For frequent changes, use a live index.
     public func setRecords(_ records: [Record]) {
         backend = DeferredIndex.backend(records, schema: backend.schema)
+    }
+
+    // MARK: Settings
+
+    /// The settings. A change takes effect at once.
+    public var configuration: SearchConfiguration {
+        get { model.configuration }
+        set {
+            recentQueries.update(in: newValue.recentsStore)
+            update(.configured(newValue))
+        }
+    }
+
+    /// Whether searches also count ``facets``. A filter menu or a side panel turns this on.
+    public var countsFacets: Bool {
+        get { model.countsFacets }
+        set { if newValue != countsFacets { update(.toggledFacets(newValue)) } }
+    }
+
+    /// Whether the search interface shows. Setting it to false dismisses.
+    public var isPresented: Bool {
+        get { model.isPresented }
+        set { if newValue != isPresented { update(newValue ? .presented : .dismissed) } }
+    }
+
+    /// Whether the field has the keyboard. Focusing presents it.
+    public var isFocused: Bool {
+        get { model.isFocused }
+        set { if newValue != isFocused { update(.focused(newValue)) } }
+    }
+
+    /// The chosen scope, or nil if there are none.
+    public var scope: SearchScope? {
+        get { model.scope }
+        set { update(.choseScope(newValue?.id)) }
     }
 
     // MARK: Observing
@@ -87,127 +119,79 @@ public final class SearchSession<Record: Sendable> {
         return observation
     }
 
-    func notify(_ change: SearchChange = SearchChange()) {
+    /// Returns when no search, page, suggestion or list of known words is awaited.
+    ///
+    /// While records keep changing, it returns once the results show the changes reported before the call.
+    public func settled() async {
+        var refreshes = 0
+        while let task = ([tasks.results, tasks.suggestions, tasks.words] + providerTasks).compactMap(\.task)
+            .first
+        {
+            // The refresh under way may have started before the last change, but the one after it has not.
+            if model.fetch == .refresh, model.queued.isDisjoint(with: [.nextPage]) { refreshes += 1 }
+            if refreshes > 2 { return }
+            await task.value
+        }
+    }
+
+    func notify(_ change: SearchChange) {
         for observation in observations { observation.value?.observer(change) }
     }
 
-    // MARK: Acting
+    // MARK: Effects
 
-    /// Applies something that the user or the app did.
-    public func send(_ action: SearchAction) {
-        let (before, wasMarked) = (editor.state, editor.marked)
-        editor.update(action)
-        let state = editor.state
-        var change = SearchChange()
-        if case .pickedSuggestion(let picked) = action {
-            change.isSubmit = picked.kind == .recent || picked.kind == .completion
-        }
-        if action == .pressedReturn { change.isSubmit = wasMarked == nil }
-        guard state != before || editor.marked != wasMarked || change.isSubmit else { return notify() }
-
-        if state.text != before.text, !state.text.isEmpty, action.comesFromKeyboard {
-            presence = (true, true)
-        }
-        if state.contents != before.contents || change.isSubmit { isJustSubmitted = change.isSubmit }
-        if change.isSubmit { remember(query) }
-        if change.isSubmit || state.contents.isBlank || action.searchesAtOnce { submitted = state.contents }
-        if state.tokens != before.tokens || isJustSubmitted {
-            (builtInSuggestions, providedSuggestions) = ([], [:])
-        }
-
-        let said = configuration.environment.strings.sentence(from: before, to: state)
-        let isTyping = state.tokens == before.tokens && !change.isSubmit && !state.text.isEmpty
-        // A token with only new looks asks the same, but the suggestions that were just dropped must come back.
-        let isLiveChange = configuration.mode == .asYouType && state.tokens != before.tokens
-        let isSearching = search(
-            after: isTyping ? configuration.debounce : 0,
-            evenIfSame: isLiveChange || (change.isSubmit && status.isFailure))
-        if isSearching, state.tokens != before.tokens { sentence = said } else { change.announcement = said }
-        notify(change)
+    func update(_ event: SessionModel<Record>.Event) {
+        let outcome = model.update(event)
+        for effect in outcome.effects { perform(effect) }
+        if let change = outcome.change { notify(change) }
     }
 
-    /// Whether the search interface shows. Setting it to false dismisses.
-    public var isPresented: Bool {
-        get { presence.isPresented }
-        set {
-            guard newValue != isPresented else { return }
-            guard newValue else { return dismiss() }
-            presence.isPresented = true
-            notify()
+    private func perform(_ effect: SessionModel<Record>.Effect) {
+        let environment = configuration.environment
+        switch effect {
+        case .search(let input, let delay):
+            tasks.results.start(after: delay, in: environment) { [backend] in
+                try await backend.results(for: input)
+            } then: { [weak self] in
+                self?.update(.searched($0))
+            }
+        case .suggest(let input, let delay):
+            guard let input else { return tasks.suggestions.cancel() }
+            tasks.suggestions.start(after: delay, in: environment) { [backend] in
+                try await backend.results(for: input).metadata.suggestions
+            } then: { [weak self] in
+                self?.update(.suggested((try? $0.get()) ?? []))
+            }
+        case .askProviders(let typed, let delay):
+            for task in providerTasks { task.cancel() }
+            providerTasks = []
+            guard let (word, query) = typed else { return }
+            for (index, provider) in configuration.suggestionProviders.enumerated() {
+                providerTasks.append(LatestTask())
+                providerTasks[index].start(after: delay, in: environment) {
+                    try await provider.suggest(word, query)
+                } then: { [weak self] in
+                    self?.update(.provided((try? $0.get()) ?? [], byProviderAt: index))
+                }
+            }
+        case .remember(let query): remember(query)
         }
     }
 
-    /// Whether the field has the keyboard. Focusing presents it.
-    public var isFocused: Bool {
-        get { presence.isFocused }
-        set {
-            guard newValue != isFocused else { return }
-            presence = (isPresented || newValue, newValue)
-            notify()
-        }
-    }
-
-    /// Clears the text and all but the pinned tokens, drops the focus and resets the scope.
-    public func dismiss() {
-        editor.reset()
-        (presence, scopeID, submitted, isJustSubmitted, sentence) = (
-            (false, false), nil, editor.state.contents, false, nil
-        )
-        (builtInSuggestions, providedSuggestions) = ([], [:])
-        search(evenIfSame: true)
-        notify()
-    }
-
-    /// The chosen scope, or nil if there are none.
-    public var scope: SearchScope? {
-        get { configuration.scopes.first { $0.id == scopeID } ?? configuration.scopes.first }
-        set {
-            let old = scope
-            scopeID = newValue?.id
-            guard let scope, scope != old else { return }
-            sentence = configuration.environment.strings(.scopeChanged, scope.label)
-            search(evenIfSame: true)
-            notify()
-        }
-    }
-
-    // MARK: Settings
-
-    private func reconfigure() {
-        updateRules()
-        recentQueries.update(in: configuration.recentsStore)
-        search(evenIfSame: true, keepingPages: true)
-        notify()
-    }
-
-    private func updateRules() {
-        editor.rules = Editor.Rules(
-            maker: TokenMaker(catalog: backend.schema.catalog, environment: configuration.environment),
-            triggers: configuration.triggers, knownWords: KnownWords(configuration.knownWords + loadedWords),
-            allowsDeletingTokens: configuration.allowsDeletingTokens,
-            allowsCopyingTokens: configuration.allowsCopyingTokens)
-    }
-}
-
-extension SearchAction {
-    fileprivate var comesFromKeyboard: Bool {
-        switch self {
-        case .typed, .changed, .pasted: true
-        default: false
-        }
-    }
-
-    /// These ask for results in so many words, so they do not wait for a submit.
-    fileprivate var searchesAtOnce: Bool {
-        switch self {
-        case .cleared, .pickedWayOut, .toggledToken, .enteredQuery: true
-        default: false
+    private func followChanges() {
+        following?.cancel()
+        following = backend.changes().map { changes in
+            Task { [weak self] in
+                for await _ in changes { self?.update(.recordsChanged) }
+            }
         }
     }
 }
 
-extension SearchStatus {
-    var isFailure: Bool {
-        if case .failed = self { true } else { false }
+extension SessionModel.BackendTraits {
+    fileprivate init(_ backend: any SearchBackend<Record>) {
+        self.init(
+            catalog: backend.schema.catalog, isRemote: backend.isRemote,
+            hasRecords: !(backend is NoRecords<Record>))
     }
 }

@@ -39,23 +39,10 @@ public struct SearchState: Codable, Equatable, Sendable {
 extension SearchSession {
     /// The field as it is now, to encode and to hand to ``restore(_:)`` later.
     public var state: SearchState {
-        let field = editor.state
+        let field = model.editor.state
         return SearchState(
             .init(
                 tokens: tokens, text: text, run: field.contents.run, anchor: field.anchor, head: field.head,
                 scope: scope?.id, sort: configuration.sort, isPresented: isPresented, isFocused: isFocused))
-    }
-
-    /// Brings back a state, and searches. A token whose field or value is gone stays, marked as invalid.
-    public func restore(_ state: SearchState) {
-        editor = Editor(rules: editor.rules, state: state.field(maker: editor.rules.maker))
-        presence = (state.stored.isPresented, state.stored.isFocused)
-        (scopeID, submitted, isJustSubmitted, checksTokens) = (
-            state.stored.scope, editor.state.contents, false, true
-        )
-        // Setting the configuration runs the search.
-        configuration.sort = state.stored.sort.flatMap {
-            backend.schema.catalog.field(named: $0.field) == nil ? nil : $0
-        }
     }
 }

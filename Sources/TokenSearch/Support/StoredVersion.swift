@@ -6,7 +6,8 @@ struct StoredVersion: Decodable {
         let version = try StoredVersion(from: decoder).version
         guard version == 1 else {
             throw SearchError(
-                "The stored \(format) has version \(version), and this release reads version 1.")
+                "The stored \(format) has version \(version), and this release reads version 1.",
+                code: .unsupportedVersion)
         }
     }
 }

@@ -1,7 +1,7 @@
 /// A field's contents as a query, and the place of the caret in it.
 struct ParsedInput {
     /// The tokens before the run. They hold whatever the text says.
-    private(set) var standing: [Term]
+    private(set) var standing: [Term] = []
     /// The run's tokens, then the text.
     private(set) var lexemes: [Lexeme] = []
     private(set) var firstTextLexeme = 0
@@ -9,6 +9,11 @@ struct ParsedInput {
     private(set) var draft: Int?
     /// The draft, or the word before the space that was just typed.
     private(set) var lastTyped: Int?
+    /// The number of lexemes that start before the caret, which is where a picked term goes.
+    private var insertion = 0
+
+    /// An empty field.
+    init() {}
 
     init(_ contents: Contents, caret: Int?, catalog: Catalog, environment: SearchEnvironment)
         throws(SearchWarning)
@@ -25,6 +30,7 @@ struct ParsedInput {
         }
         firstTextLexeme = lexemes.count
         lexemes += typed
+        insertion = firstTextLexeme + typed.prefix { $0.range.lowerBound < caret ?? .max }.count
         if let caret, let last = typed.lastIndex(where: { $0.range.lowerBound < caret }) {
             if caret <= typed[last].range.upperBound { draft = firstTextLexeme + last }
             if draft != nil || typed[last].isBareWord { lastTyped = firstTextLexeme + last }
@@ -41,16 +47,16 @@ struct ParsedInput {
     /// Whether what is being typed is part of a larger expression in the text, so that it cannot leave it.
     var isInExpression: Bool {
         lexemes[textLexemes].contains { $0.isOperator && $0.depth == 0 }
-            || lastTyped.map { lexemes[$0].depth > 0 } == true
+            || lexemes[firstTextLexeme..<insertion].last.map { $0.depth > 0 || $0.kind == .open } == true
     }
 
-    /// Puts a term, or nothing, in place of the lexemes in `range`. Other lexemes keep their index.
+    /// Puts a term, or nothing, in place of the lexemes in `range`. If there are any, the others keep their index.
     func replacing(_ range: Range<Int>, with term: Term?) -> ParsedInput {
         var copy = self
         for index in range { copy.lexemes[index].kind = .incomplete }
         if let term {
             if range.isEmpty {
-                copy.lexemes.append(Lexeme(kind: .term(term)))
+                copy.lexemes.insert(Lexeme(kind: .term(term)), at: range.lowerBound)
             } else {
                 copy.lexemes[range.lowerBound].kind = .term(term)
             }
@@ -58,14 +64,14 @@ struct ParsedInput {
         return copy
     }
 
-    /// Reads the draft as `other`, a reading of the same text, does.
+    /// Reads the draft as `other` does, which was parsed from the same text.
     mutating func adoptDraft(of other: ParsedInput) {
         if let draft, let theirs = other.draft { lexemes[draft].kind = other.lexemes[theirs].kind }
     }
 
     /// The last `count` lexemes typed, with the `NOT` or minus before them.
     func span(_ count: Int) -> Range<Int> {
-        guard let lastTyped, count > 0 else { return lexemes.count..<lexemes.count }
+        guard let lastTyped, count > 0 else { return withNegation(insertion..<insertion) }
         return withNegation(max(lastTyped + 1 - count, firstTextLexeme)..<lastTyped + 1)
     }
 

@@ -19,7 +19,7 @@ public struct SearchToken: Identifiable, Hashable, Sendable {
     public var isPinned = false
     /// False when the token's field or value is gone. It stays in the field, and matches nothing.
     public internal(set) var isValid = true
-    /// The name of the field that the token tests, if it is a single one. Set once the token is in a field.
+    /// The name of the field that the token tests, if it is a single one. A field sets it for a token made from a query.
     public internal(set) var field: String?
 
     var labels: Labels

@@ -42,7 +42,7 @@ struct TokenMaker: Sendable {
         var token = token(term)
         token.isValid =
             foreign.isValid
-            && FilterResolver(catalog: catalog, environment: environment).problems(term).isEmpty
+            && catalog.problems(with: term, in: environment).isEmpty
         if parsed == .everything { token.query = foreign.query }
         if !foreign.label.isEmpty { token.labels = foreign.labels }
         (token.icon, token.color) = (foreign.icon ?? token.icon, foreign.color ?? token.color)

@@ -20,7 +20,7 @@ struct Searcher {
     let queries: Queries
     let tuning: Tuning
 
-    func answer<Record: Decodable>(_ request: SearchRequest) async throws -> SearchResponse<Record> {
+    func answer<Record: Decodable>(_ request: CompiledRequest) async throws -> SearchResponse<Record> {
         let stages = request.respellings.map(\.spelling.stages)
         let searches: [[JSON]] = try [
             request.page.map { [try firstSearch(for: $0)] } ?? [],

@@ -28,7 +28,7 @@ final class Reader: ColumnLayout {
 
     init(_ tables: Tables, tuning: Tuning) { (self.tables, self.tuning) = (tables, tuning) }
 
-    func answer<Record: Decodable>(_ request: SearchRequest) throws -> SearchResponse<Record> {
+    func answer<Record: Decodable>(_ request: CompiledRequest) throws -> SearchResponse<Record> {
         var response = SearchResponse<Record>()
         if let page = request.page {
             let (total, rows) = try rows(of: page)

@@ -99,7 +99,8 @@ struct SQLiteSearchTests {
             let reader = Reader(
                 try Tables(in: connection, catalog: Thing.schema.catalog, allowsTrigrams: true),
                 tuning: .init())
-            let filter = try Thing.schema.catalog.filter(Thing.schema.parse("name:shed"), in: .current)
+            let filter = try Thing.schema.catalog.compile(
+                Thing.schema.filter(for: Thing.schema.parse("name:shed")))
             let select: SQL = "SELECT row FROM facts WHERE \(try reader.condition(filter))"
             return try connection.rows("EXPLAIN QUERY PLAN \(select)") { $0.text(3) }
         }

@@ -33,7 +33,7 @@ final class Evaluator {
     }
 
     /// The rows of the page, and all the figures.
-    func answer(_ request: SearchRequest) -> (rows: [Int], aggregates: Aggregates) {
+    func answer(_ request: CompiledRequest) -> (rows: [Int], aggregates: Aggregates) {
         var (rows, aggregates) = ([Int](), Aggregates())
         // Facets have the wider filters, so going first leaves their matches for the rest to narrow.
         aggregates.facets = request.facets.map(valueCounts)

@@ -20,7 +20,8 @@ package struct PlainBackend<Record: Sendable>: SearchBackend {
         }
     }
 
-    package func answer(_ request: SearchRequest) -> SearchResponse<Record> {
+    package func answer(_ request: SearchRequest) throws -> SearchResponse<Record> {
+        let request = try request.compiled(for: schema.catalog)
         var response = SearchResponse<Record>()
         if let page = request.page {
             let matches = rows(page.filter)

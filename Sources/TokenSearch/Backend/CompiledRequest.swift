@@ -1,0 +1,100 @@
+/// A ``SearchRequest`` as the built-in back ends run it.
+///
+/// Text is compared and ordered by its folded UTF-8 bytes throughout, and a value that folds to nothing
+/// is no value.
+package struct CompiledRequest: Sendable {
+    package enum Order: Equatable, Sendable {
+        case source
+        /// Groups of terms. A record ranks by the least, over all matches of a term in one of its values,
+        /// of (group, best place, field, bytes in the value). Records with no match come last.
+        case relevance([[RankingTerm]])
+        /// Tags sort by their least value. Records with no value come last in both directions.
+        case field(Int, descending: Bool)
+    }
+
+    /// The records at `range` in the order, with ties in source order; and the total.
+    package struct Page: Sendable {
+        package var filter: CompiledFilter
+        package var order: Order
+        /// The upper bound may be `Int.max`.
+        package var range: Range<Int>
+    }
+
+    /// The values of a category or tags field among the matching records, each with its number of records.
+    ///
+    /// With a pattern, only the values that match it. They come in ``FacetOrder``.
+    package struct Facet: Sendable {
+        package var field: Int
+        package var filter: CompiledFilter
+        package var pattern: TextPattern?
+        /// May be `Int.max`.
+        package var limit: Int
+
+        package init(field: Int, filter: CompiledFilter, pattern: TextPattern? = nil, limit: Int) {
+            self.field = field
+            self.filter = filter
+            self.pattern = pattern
+            self.limit = limit
+        }
+    }
+
+    /// The least and the greatest value of a number field among the matching records.
+    package struct Extent: Sendable {
+        package var field: Int
+        package var filter: CompiledFilter
+    }
+
+    /// What `spelling` finds once it has considered each distinct value, in `fields`, of each matching record.
+    package struct Respelling: Sendable {
+        package var spelling: Spelling
+        package var fields: [Int]
+        package var filter: CompiledFilter
+    }
+
+    package var page: Page?
+    package var counts: [CompiledFilter] = []
+    package var facets: [Facet] = []
+    package var extents: [Extent] = []
+    package var respellings: [Respelling] = []
+
+    package init() {}
+}
+
+extension SearchRequest {
+    /// - Throws: A ``SearchError`` if a filter or the sort does not fit the schema.
+    package func compiled(for catalog: Catalog) throws -> CompiledRequest {
+        try compiled(by: FilterCompiler(catalog: catalog))
+    }
+
+    package func compiled(by compiler: FilterCompiler) throws -> CompiledRequest {
+        // Neighbouring parts mostly share a filter, as the facets of one suggestion do.
+        var last = (filter: SearchFilter.everything, compiled: CompiledFilter.everything)
+        func compile(_ filter: SearchFilter) throws -> CompiledFilter {
+            if filter != last.filter { last = (filter, try compiler.compile(filter)) }
+            return last.compiled
+        }
+        var request = CompiledRequest()
+        request.page = try page.map {
+            .init(filter: try compile($0.filter), order: try $0.order(compiler), range: $0.range)
+        }
+        request.counts = try counts.map(compile)
+        request.facets = try facets.map {
+            .init(field: $0.field, filter: try compile($0.filter), pattern: $0.pattern, limit: $0.limit)
+        }
+        request.extents = try extents.map { .init(field: $0.field, filter: try compile($0.filter)) }
+        request.respellings = try respellings.map {
+            .init(spelling: $0.spelling, fields: $0.fields, filter: try compile($0.filter))
+        }
+        return request
+    }
+}
+
+extension SearchRequest.Page {
+    fileprivate func order(_ compiler: FilterCompiler) throws -> CompiledRequest.Order {
+        if let sort {
+            return .field(try compiler.catalog.requireField(sort.field), descending: sort.isDescending)
+        }
+        let terms = try compiler.rankingTerms(of: ranking)
+        return terms.isEmpty ? .source : .relevance(terms)
+    }
+}

@@ -1,0 +1,61 @@
+// Every back end answers what a source is asked, so an app's server can pass its clients' requests on.
+
+extension SearchBackend {
+    /// Returns one page of the records that match.
+    ///
+    /// The request may come from outside: it is checked against the schema and the query limits first.
+    /// Its `limit` is not bounded, so a server should set its own maximum.
+    public func page(_ request: SearchPageRequest) async throws -> SearchPage<Record> {
+        try schema.validate(request.filter)
+        guard request.offset >= 0, request.limit >= 0 else {
+            throw SearchError("A page's offset and limit cannot be negative.", code: .invalidFilter)
+        }
+        let end = request.offset + min(request.limit, .max - request.offset)
+        var asked = SearchRequest()
+        asked.page = .init(
+            filter: request.filter, sort: request.sort, ranking: request.filter, range: request.offset..<end,
+            cursor: request.cursor)
+        let response = try await checkedAnswer(asked)
+        let found = response.aggregates
+        return SearchPage(
+            response.records, total: found.total, nextCursor: found.nextCursor, correction: found.correction)
+    }
+
+    /// Returns a field's values among the records that match, or nil if the back end cannot tell.
+    ///
+    /// The request may come from outside: it is checked against the schema and the query limits first.
+    public func values(_ request: SearchValuesRequest) async throws -> [SearchValueCount]? {
+        try schema.validate(request.filter)
+        let field = try schema.catalog.requireField(request.field)
+        guard schema.catalog.fields[field].kind.isChoice else {
+            throw SearchError("“\(request.field)” is no category or tags field.", code: .invalidFilter)
+        }
+        guard request.limit >= 0, request.text.utf8.count <= Parser.maximumBytes else {
+            throw SearchError("The request has a negative limit, or too much text.", code: .invalidFilter)
+        }
+        var asked = SearchRequest()
+        asked.facets = [
+            .init(
+                field: field, filter: request.filter, pattern: TextPattern(request.text, .anywhere),
+                typed: request.text, limit: request.limit)
+        ]
+        return try await checkedAnswer(asked).aggregates.facets[0]?.map {
+            SearchValueCount($0.value, count: $0.knownCount)
+        }
+    }
+
+    /// Returns the number of records that match each filter, or nil if the back end cannot tell.
+    ///
+    /// The filters may come from outside: they are checked against the schema and the query limits first.
+    public func counts(_ filters: [SearchFilter]) async throws -> [Int]? {
+        guard filters.count <= Parser.maximumTerms else {
+            throw SearchError(
+                "More than \(Parser.maximumTerms) filters cannot be counted at once.", code: .invalidFilter)
+        }
+        try filters.forEach(schema.validate)
+        var asked = SearchRequest()
+        asked.counts = filters
+        let counts = try await checkedAnswer(asked).aggregates.counts.compactMap { $0 }
+        return counts.count == filters.count ? counts : nil
+    }
+}

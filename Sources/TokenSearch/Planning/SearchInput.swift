@@ -1,0 +1,25 @@
+/// One search, as a field or a caller of `search` wants it.
+struct SearchInput: Sendable {
+    var contents: Contents
+    var options: SearchOptions
+    /// Where typing goes on, if it does.
+    var caret: Int?
+    /// A query that the results must match as well.
+    var scope: String?
+    /// Where the page before ended, if a source said so.
+    var cursor: String?
+    var suggestions: SearchSuggestionSettings?
+    var wantsResults = true
+    var allowsRemovingTokens = true
+    /// Whether to find the tokens whose value no record has any more.
+    var checksTokens = false
+}
+
+extension SearchInput {
+    init(text: String, options: SearchOptions) {
+        self.init(contents: Contents(text: text), options: options)
+        guard options.suggests else { return }
+        caret = text.length
+        suggestions = SearchSuggestionSettings()
+    }
+}

@@ -1,0 +1,24 @@
+/// The part of ``SearchResults`` that holds no records.
+struct ResultMetadata: Sendable {
+    var query = SearchQuery(.everything)
+    var filter = SearchFilter.everything
+    /// The part of the filter that is highlighted.
+    var ranking = SearchFilter.everything
+    /// The words that were searched in place of the typed ones.
+    var correction: String?
+
+    /// Nil if the back end cannot tell.
+    var total: Int? = 0
+    /// Where the next page starts.
+    var nextOffset = 0
+    var nextCursor: String?
+    /// Whether the last page came back empty, which ends paging whatever the total says.
+    var isPastEnd = true
+
+    var suggestions: [SearchSuggestionSection] = []
+    var facets: [SearchFacet] = []
+    var waysOut: [SearchWayOut] = []
+    /// By their canonical query.
+    var invalidTokens: Set<String> = []
+    var strings = SearchStrings.english
+}

@@ -1,0 +1,10 @@
+/// The back end of a session that is only a field. It can tell nothing.
+struct NoRecords<Record: Sendable>: SearchBackend {
+    let schema: SearchSchema<Record>
+
+    func answer(_ request: SearchRequest) -> SearchResponse<Record> {
+        var response = SearchResponse<Record>()
+        response.aggregates = Aggregates(unknownFor: request)
+        return response
+    }
+}
