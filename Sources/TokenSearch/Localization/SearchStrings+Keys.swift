@@ -97,6 +97,10 @@ extension SearchStrings.Key {
     public static let results = Self("{0} results", "{0}件の結果")
     /// The back end cannot tell how many more records match.
     public static let atLeastResults = Self("{0} or more results", "{0}件以上の結果")
+    /// The notice above corrected results.
+    public static let showingResultsFor = Self("Showing results for {0}", "{0}の結果を表示しています")
+    /// The action that turns a correction off.
+    public static let searchAsTyped = Self("Search instead for {0}", "{0}で検索")
     /// The back end threw an error.
     public static let failed = Self("Search failed", "検索に失敗しました")
     /// Two parts of a sentence or a list.

@@ -110,7 +110,10 @@ final class Planner {
         batch.page(page) { [self] found in
             metadata.total = found.total
             metadata.nextCursor = found.nextCursor
-            metadata.correction = found.correction
+            metadata.correction = found.correction.map {
+                let typed = page.ranking.texts.map(\.string).joined(separator: " ")
+                return SearchCorrection(text: $0, typed: typed, strings: context.strings)
+            }
         }
     }
 

@@ -14,6 +14,8 @@ public struct SearchOptions: Sendable {
     public var searchedFields: [String]?
     /// Reads the query as still being typed at its end, and suggests tokens for that place.
     public var suggests: Bool
+    /// Makes this search exact, although the schema is forgiving.
+    public var isExact = false
     /// The calendar, the clock and the language.
     public var environment: SearchEnvironment
 

@@ -4,8 +4,7 @@ struct ResultMetadata: Sendable {
     var filter = SearchFilter.everything
     /// The part of the filter that is highlighted.
     var ranking = SearchFilter.everything
-    /// The words that were searched in place of the typed ones.
-    var correction: String?
+    var correction: SearchCorrection?
 
     /// Nil if the back end cannot tell.
     var total: Int? = 0

@@ -24,6 +24,8 @@ public struct SearchResults<Record: Sendable>: RandomAccessCollection, Sendable 
     public var summary: String {
         isTotalKnown ? metadata.strings.resultCount(total) : metadata.strings(.atLeastResults, String(total))
     }
+    /// Set when the words as typed found nothing, and the results are for corrected ones.
+    public var correction: SearchCorrection? { metadata.correction }
     /// What looked wrong in the query.
     public var warnings: [SearchWarning] { metadata.query.warnings }
     /// The suggestions, best first, if they were asked for.

@@ -2,6 +2,7 @@
 package final class Catalog: Sendable {
     package let fields: [FieldInfo]
     package let presets: [PresetInfo]
+    package let settings: SchemaSettings
     let vocabulary: Vocabulary
     /// The fields that free text searches, unless a scope says otherwise.
     package let searchedFields: [Int]
@@ -11,13 +12,17 @@ package final class Catalog: Sendable {
     private let presetsByKey: [String: Int]
     private let faults: [String]
 
-    convenience init(fields: [FieldInfo], presets: [PresetInfo]) {
+    package var isForgiving: Bool { settings.isForgiving }
+    var synonyms: [[String]] { settings.synonyms }
+
+    convenience init(fields: [FieldInfo], presets: [PresetInfo], settings: SchemaSettings) {
         // A preset may use those before it, so each is read with a catalog of these. That rules out cycles.
         var sound: [PresetInfo] = []
         var faults: [String] = []
         for var preset in presets {
             if let text = preset.query {
-                let query = Catalog(fields: fields, presets: sound, faults: []).parse(text, in: .current)
+                let query = Catalog(fields: fields, presets: sound, settings: settings, faults: []).parse(
+                    text, in: .current)
                 var problems = query.warnings.map(\.message)
                 if query.isEmpty { problems.append("It has no terms.") }
                 if query.term.leaves.contains(where: { if case .marker = $0 { true } else { false } }) {
@@ -30,10 +35,10 @@ package final class Catalog: Sendable {
             }
             sound.append(preset)
         }
-        self.init(fields: fields, presets: sound, faults: faults)
+        self.init(fields: fields, presets: sound, settings: settings, faults: faults)
     }
 
-    private init(fields: [FieldInfo], presets: [PresetInfo], faults: [String]) {
+    private init(fields: [FieldInfo], presets: [PresetInfo], settings: SchemaSettings, faults: [String]) {
         var faults = faults
         func register(_ name: String, of kind: String, _ index: Int, in table: inout [String: Int]) {
             let key = Vocabulary.key(name)
@@ -58,6 +63,12 @@ package final class Catalog: Sendable {
                 faults.append("A preset and a flag are both named “\(preset.name)”.")
             }
         }
+        if let name = settings.rank?.field,
+            fieldsByKey[Vocabulary.key(name)].map({ fields[$0].kind.holdsText }) != false
+        {
+            faults.append("It ranks by “\(name)”, which is no number, date or flag field.")
+        }
+        self.settings = settings
         (self.fields, self.presets, self.vocabulary, self.faults) = (fields, presets, vocabulary, faults)
         (self.fieldsByKey, self.presetsByKey) = (fieldsByKey, presetsByKey)
         searchedFields = fields.indices.filter { fields[$0].isSearched }

@@ -9,8 +9,13 @@ public struct SearchSchema<Record>: Sendable {
     ///
     /// A fault, such as a repeated name, does not trap: ``validate()`` throws it, and so does every search.
     public init(fields: [SearchField<Record>], presets: [SearchPreset<Record>] = []) {
-        (self.fields, self.presets) = (fields, presets)
-        catalog = Catalog(fields: fields.map(\.info), presets: presets.map(\.info))
+        self.init(fields: fields, presets: presets, settings: SchemaSettings())
+    }
+
+    package init(fields: [SearchField<Record>], presets: [SearchPreset<Record>], settings: SchemaSettings) {
+        self.fields = fields
+        self.presets = presets
+        catalog = Catalog(fields: fields.map(\.info), presets: presets.map(\.info), settings: settings)
     }
 
     /// Throws a ``SearchError`` that lists the schema's faults, if it has any.

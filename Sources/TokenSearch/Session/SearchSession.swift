@@ -64,6 +64,9 @@ public final class SearchSession<Record: Sendable> {
     /// Loads the next page, unless a search is under way or has failed.
     public func loadMore() { update(.askedForMore) }
 
+    /// Searches for the words exactly as they were typed, in place of a correction, until the text changes.
+    public func searchAsTyped() { update(.refusedCorrection) }
+
     /// Runs a search that failed again.
     public func retry() { update(.retried) }
 

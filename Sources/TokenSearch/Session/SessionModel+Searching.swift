@@ -51,6 +51,8 @@ extension SessionModel {
         }
         guard isNew else { return false }
         if keepingPages, isSame { wanted.options.limit = max(pageSize, results.count) }
+        if exactText != wanted.contents.text { exactText = nil }
+        wanted.options.isExact = exactText != nil
         wanted.checksTokens = checksTokens
         input = wanted
         status = .loading

@@ -12,6 +12,7 @@ struct SessionModel<Record: Sendable> {
         case restored(SearchState)
         case askedForMore
         case retried
+        case refusedCorrection
 
         case configured(SearchConfiguration)
         case toggledFacets(Bool)
@@ -71,6 +72,8 @@ struct SessionModel<Record: Sendable> {
     var submitted: Contents
     /// Whether the field has been left alone since the last submit.
     var isJustSubmitted = false
+    /// The text for which the user wants no correction.
+    var exactText: String?
 
     /// The search that the results answer, or will once the fetch ends.
     var input: SearchInput?
@@ -121,6 +124,9 @@ struct SessionModel<Record: Sendable> {
         case .restored(let state): restore(state)
         case .askedForMore: askForMore()
         case .retried: retry()
+        case .refusedCorrection:
+            exactText = input?.contents.text
+            search(evenIfSame: true)
         case .configured(let configuration):
             self.configuration = configuration
             reconfigure()

@@ -1,0 +1,18 @@
+/// Says that the results are for other words than the typed ones, which found nothing.
+public struct SearchCorrection: Hashable, Sendable {
+    /// What was searched for instead, such as "godfather".
+    public let text: String
+    /// The words as they were typed, such as "godfater".
+    public let typed: String
+    /// The sentence to show above the results: "Showing results for godfather".
+    public let notice: String
+    /// The label of the action that searches as typed: "Search instead for godfater".
+    public let undoLabel: String
+
+    init(text: String, typed: String, strings: SearchStrings) {
+        self.text = text
+        self.typed = typed
+        notice = strings(.showingResultsFor, text)
+        undoLabel = strings(.searchAsTyped, typed)
+    }
+}

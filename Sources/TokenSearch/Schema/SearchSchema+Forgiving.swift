@@ -1,0 +1,35 @@
+extension SearchSchema {
+    /// Makes searches forgive what people really type.
+    ///
+    /// Words then match in spite of punctuation, spacing, plurals and numerals, and slips are corrected when
+    /// the words as typed find nothing. All that an exact search finds is still found.
+    ///
+    /// - Parameter synonyms: Groups of words or phrases that find each other, such as
+    ///   `[["scifi", "science fiction"]]`.
+    public func forgiving(synonyms: [[String]] = []) -> SearchSchema {
+        changing {
+            $0.isForgiving = true
+            $0.synonyms += synonyms
+        }
+    }
+
+    /// Orders equally good matches by a number or a date, such as popularity or recency.
+    ///
+    /// It comes before the length of the matching value, and never lifts a match over a better one.
+    public func ranked(by field: String, descending: Bool = true) -> SearchSchema {
+        changing { $0.rank = (field, descending) }
+    }
+
+    private func changing(_ change: (inout SchemaSettings) -> Void) -> SearchSchema {
+        var settings = catalog.settings
+        change(&settings)
+        return SearchSchema(fields: fields, presets: presets, settings: settings)
+    }
+}
+
+/// What a schema says about searching as a whole.
+package struct SchemaSettings: Sendable {
+    package var isForgiving = false
+    package var synonyms: [[String]] = []
+    package var rank: (field: String, isDescending: Bool)?
+}
