@@ -9,6 +9,8 @@ package protocol FieldSession: AnyObject {
     var selection: Range<Int> { get }
     var markedRange: Range<Int>? { get }
     var suggestions: [SearchSuggestionSection] { get }
+    var facets: [SearchFacet] { get }
+    var countsFacets: Bool { get set }
     var scope: SearchScope? { get set }
     var showsScopes: Bool { get }
     var isPresented: Bool { get set }
@@ -26,9 +28,10 @@ extension SearchSession: FieldSession {}
 extension FieldSession {
     /// The suggestions without their sections, for controls that have none.
     package var allSuggestions: [SearchSuggestion] { suggestions.flatMap(\.suggestions) }
-}
 
-extension SearchSuggestion {
-    /// The label with the count, for controls that show one string.
-    package var title: String { count.map { "\(label) (\($0))" } ?? label }
+    /// The facets that have something to choose.
+    package var menuFacets: [SearchFacet] { facets.filter { !$0.values.isEmpty } }
+
+    /// Whether the filter menu would be too long with all its values on one level.
+    package var usesSubmenus: Bool { menuFacets.count > 2 }
 }

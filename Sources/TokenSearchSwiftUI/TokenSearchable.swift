@@ -32,18 +32,18 @@ extension View {
     /// - Parameters:
     ///   - model: The model that holds the field and the results.
     ///   - placement: Where the system is asked to put the field.
-    ///   - prompt: The placeholder, already localized. The default is "Search".
+    ///   - prompt: The placeholder. The default is "Search".
     ///   - suggestions: How suggestions are shown.
     ///   - editsTokens: Whether a token has a menu that negates it or changes its value, from iOS 17 and
     ///     macOS 14. Every search then also counts the facets, which supply the values.
     /// - Returns: The searchable view.
     public func tokenSearchable<Record>(
-        _ model: SearchModel<Record>, placement: SearchFieldPlacement = .automatic, prompt: String? = nil,
+        _ model: SearchModel<Record>, placement: SearchFieldPlacement = .automatic, prompt: Text? = nil,
         suggestions: SearchSuggestionStyle = .automatic, editsTokens: Bool = false
     ) -> some View {
         tokenSearchable(
             model, placement: placement, prompt: prompt, suggestions: suggestions, editsTokens: editsTokens,
-            token: { IconLabel(title: model.session.label(for: $0), icon: $0.icon) },
+            token: { TokenLabel(token: $0, title: model.session.label(for: $0)) },
             suggestion: { SuggestionLabel(suggestion: $0) })
     }
 
@@ -52,21 +52,21 @@ extension View {
     /// - Parameters:
     ///   - model: The model that holds the field and the results.
     ///   - placement: Where the system is asked to put the field.
-    ///   - prompt: The placeholder, already localized. The default is "Search".
+    ///   - prompt: The placeholder. The default is "Search".
     ///   - suggestions: How suggestions are shown.
     ///   - editsTokens: Whether a token has a menu that negates it or changes its value.
     ///   - token: A token's view. The system's field draws only a `Text` or a `Label`. Unused on iOS 15.
     ///   - suggestion: A suggestion's view. It needs no button or `searchCompletion`. Unused in tvOS's list.
     /// - Returns: The searchable view.
     public func tokenSearchable<Record, TokenView: View, SuggestionView: View>(
-        _ model: SearchModel<Record>, placement: SearchFieldPlacement = .automatic, prompt: String? = nil,
+        _ model: SearchModel<Record>, placement: SearchFieldPlacement = .automatic, prompt: Text? = nil,
         suggestions: SearchSuggestionStyle = .automatic, editsTokens: Bool = false,
         @ViewBuilder token: @escaping (SearchToken) -> TokenView,
         @ViewBuilder suggestion: @escaping (SearchSuggestion) -> SuggestionView
     ) -> some View {
         modifier(
             SystemField(
-                model: model, placement: placement, prompt: prompt ?? model.strings(.prompt),
+                model: model, placement: placement, prompt: prompt ?? Text(verbatim: model.strings(.prompt)),
                 style: suggestions.resolved, editsTokens: editsTokens, token: token, suggestion: suggestion))
     }
 
@@ -78,17 +78,16 @@ extension View {
     ///
     /// - Parameters:
     ///   - model: The model that holds the field and the results.
-    ///   - prompt: The placeholder, already localized. The default is "Search".
+    ///   - prompt: The placeholder. The default is "Search".
     ///   - suggestions: How suggestions are shown.
     /// - Returns: The searchable view, which must be inside a navigation container.
     public func bridgedTokenSearchable<Record>(
-        _ model: SearchModel<Record>, prompt: String? = nil, suggestions: SearchSuggestionStyle = .automatic
+        _ model: SearchModel<Record>, prompt: Text? = nil, suggestions: SearchSuggestionStyle = .automatic
     ) -> some View {
         modifier(
-            BridgedField(model: model, prompt: prompt ?? model.strings(.prompt), style: suggestions.resolved)
-            {
-                SuggestionLabel(suggestion: $0)
-            })
+            BridgedField(
+                model: model, prompt: prompt ?? Text(verbatim: model.strings(.prompt)),
+                style: suggestions.resolved, suggestion: { SuggestionLabel(suggestion: $0) }))
     }
     #endif
 }

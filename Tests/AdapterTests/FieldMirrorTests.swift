@@ -1,5 +1,6 @@
 import Testing
 import TokenSearchExamples
+import TokenSearchFieldSupport
 
 @testable import TokenSearchSwiftUI
 
@@ -14,8 +15,10 @@ private final class Field<Record: Sendable> {
 
     init(_ records: [Record], _ schema: SearchSchema<Record>, _ configuration: SearchConfiguration) async {
         session = englishSession(records, schema, configuration)
-        mirror = FieldMirror(session) { [unowned self] in queue.append($0) }
-        mirror.onWriteBack = { [unowned self] in needsDrawing = true }
+        mirror = FieldMirror(
+            session, nextTurn: { [unowned self] in queue.append($0) },
+            onWriteBack: { [unowned self] in needsDrawing = true })
+        mirror.picksOnSubmit = false
         await session.settled()
     }
 
@@ -30,15 +33,14 @@ private final class Field<Record: Sendable> {
 
     func turn(draws: Bool = true) {
         while !queue.isEmpty { queue.removeFirst()() }
-        if draws, needsDrawing { (text, needsDrawing) = (mirror.text, false) }
+        guard draws, needsDrawing else { return }
+        text = mirror.text
+        needsDrawing = false
     }
 
-    func complete(_ label: String, kind: SearchSuggestion.Kind) async throws {
+    func suggestion(_ label: String) async throws -> SearchSuggestion {
         await session.settled()
-        let offered = session.suggestions.flatMap(\.suggestions)
-        set(mirror.completion(for: try #require(offered.first { $0.label == label && $0.kind == kind })))
-        mirror.submit()
-        turn()
+        return try #require(session.allSuggestions.first { $0.label == label })
     }
 }
 
@@ -143,13 +145,65 @@ struct FieldMirrorTests {
         #expect(field.drawn == "[Beef]")
     }
 
-    @Test func aCompletionPicksItsSuggestionKeepsOtherTextAndDoesNotSubmit() async throws {
+    @Test(arguments: [false, true])
+    func aCompletionPicksItsSuggestionKeepsOtherTextAndDoesNotSubmit(picksOnSubmit: Bool) async throws {
         let field = await recipes()
+        field.mirror.picksOnSubmit = picksOnSubmit
         field.type("rice ital")
-        try await field.complete("cuisine: Italian", kind: .value)
+        field.set(field.mirror.completion(for: try await field.suggestion("cuisine: Italian")))
+        field.mirror.submit()
+        field.turn()
         #expect(field.drawn == "[Italian]rice " && field.session.recents == [])
         field.mirror.submit()
         #expect(field.session.recents.count == 1)
+    }
+
+    @Test func aCompletionReadsAsItsLabelAndNeverAsAQuery() async throws {
+        let field = await meals()
+        field.type("4+")
+        let completion = field.mirror.completion(for: try await field.suggestion("4+ star review"))
+        #expect(String(completion.unicodeScalars.filter(\.isASCII)) == "4+ star review")
+    }
+
+    @Test func aHighlightedCompletionIsNotPickedUnlessTypingGoesOnFromIt() async throws {
+        let field = await recipes()
+        field.mirror.picksOnSubmit = true
+        field.type("rice ital")
+        let completion = field.mirror.completion(for: try await field.suggestion("cuisine: Italian"))
+        field.set(completion)
+        field.turn()
+        #expect(field.mirror.text == completion && field.session.text == "rice ital")
+        field.set("rice ital")
+        field.turn()
+        #expect(field.drawn == "rice ital" && field.session.tokens == [])
+
+        field.set(completion)
+        field.type("x")
+        field.turn()
+        #expect(field.drawn == "[Italian]rice x")
+    }
+
+    @Test(arguments: [false, true])
+    func aTokenCompletionKeepsOtherTextWhetherTheSystemClearsBeforeOrAfter(clearsFirst: Bool) async throws {
+        let field = await recipes()
+        field.type("rice ital")
+        let token = try #require(try await field.suggestion("cuisine: Italian").token)
+        if clearsFirst { field.set("") }
+        field.mirror.tokens.append(token)
+        field.set("")
+        field.turn()
+        #expect(field.drawn == "[Italian]rice " && field.session.text == "rice ")
+    }
+
+    @Test(arguments: ["", "x"])
+    func clearingTheTextWhileTokensAreOfferedClearsIt(nextKeys: String) async throws {
+        let field = await recipes()
+        field.type("rice ital")
+        _ = try await field.suggestion("cuisine: Italian")
+        field.set("")
+        field.type(nextKeys)
+        field.turn()
+        #expect(field.drawn == nextKeys && field.session.text == nextKeys)
     }
 
     @Test func typingASuggestionsTextByHandPicksNothing() async throws {

@@ -13,7 +13,7 @@ func announce(_ sentence: String) {
     #if os(macOS)
     NSAccessibility.post(
         element: NSApplication.shared, notification: .announcementRequested,
-        userInfo: [.announcement: sentence])
+        userInfo: [.announcement: sentence, .priority: NSAccessibilityPriorityLevel.medium.rawValue])
     #elseif os(watchOS)
     if #available(watchOS 10.0, *) { AccessibilityNotification.Announcement(sentence).post() }
     #else

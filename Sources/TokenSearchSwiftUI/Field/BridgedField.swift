@@ -7,7 +7,7 @@ import UIKit
 /// A `UISearchController` in the navigation bar above a SwiftUI view.
 struct BridgedField<Record: Sendable, SuggestionView: View>: ViewModifier {
     let model: SearchModel<Record>
-    let prompt: String
+    let prompt: Text
     let style: SearchSuggestionStyle
     let suggestion: (SearchSuggestion) -> SuggestionView
 
@@ -22,13 +22,20 @@ struct BridgedField<Record: Sendable, SuggestionView: View>: ViewModifier {
 
 private struct Bridge<Record: Sendable>: UIViewControllerRepresentable {
     let session: SearchSession<Record>
-    let prompt: String
+    let prompt: Text
     let style: SearchSuggestionStyle
 
     func makeUIViewController(context: Context) -> SearchControllerHost { SearchControllerHost() }
 
     func updateUIViewController(_ host: SearchControllerHost, context: Context) {
-        host.searchController.searchBar.placeholder = prompt
+        // SwiftUI has no other way to turn a Text into a string.
+        host.searchController.searchBar.placeholder = prompt._resolveText(in: context.environment)
+        host.image = { [environment = context.environment] token in
+            guard #available(iOS 16.0, *), let image = environment.tokenImage(token) else { return nil }
+            let renderer = ImageRenderer(content: Avatar(image: image))
+            renderer.scale = environment.displayScale
+            return renderer.uiImage?.withRenderingMode(.alwaysOriginal)
+        }
         host.bind(to: session, suggestions: style == .list ? .system : .hidden)
     }
 

@@ -9,36 +9,63 @@ import TokenSearchFieldSupport
 final class FieldMirror {
     typealias Scheduler = @MainActor (@escaping @MainActor () -> Void) -> Void
 
-    /// Called when the getters change without the session having changed.
-    var onWriteBack: @MainActor () -> Void = {}
+    private struct Contents: Equatable {
+        var text: String
+        var tokens: [SearchToken]
+    }
+
+    /// A change to the field that the session has not been told of, because its meaning is not clear yet.
+    private enum Held {
+        /// The text was emptied: by the user, or to make way for a token completion.
+        case clearing
+        /// The field shows a text completion, which may be only highlighted.
+        case highlighted(SearchSuggestion)
+    }
+
+    /// macOS may write a text completion to the field when it is only highlighted. Choosing one submits.
+    #if os(macOS)
+    var picksOnSubmit = true
+    #else
+    var picksOnSubmit = false
+    #endif
 
     private let session: any FieldSession
     private let nextTurn: Scheduler
+    private let onWriteBack: @MainActor () -> Void
     /// What the field shows, while that is not yet what the session holds.
-    private var echo: (text: String, tokens: [SearchToken])?
+    private var echo: Contents?
     /// The text that the last write-back replaced, and what with. A key may still arrive on top of the old.
-    private var replaced: (old: String, new: String, tokens: [SearchToken])?
-    private var ignoresSubmit = false
+    private var replaced: (old: String, new: Contents)?
+    private var held: Held?
+    /// True for the rest of the turn in which a completion was picked.
+    private var justPicked = false
 
-    init(_ session: any FieldSession, nextTurn: @escaping Scheduler = { work in Task { work() } }) {
+    /// `onWriteBack` is called when the getters change without the session having changed.
+    init(
+        _ session: any FieldSession, nextTurn: @escaping Scheduler = { work in Task { work() } },
+        onWriteBack: @escaping @MainActor () -> Void
+    ) {
         self.session = session
         self.nextTurn = nextTurn
+        self.onWriteBack = onWriteBack
     }
 
     var text: String {
         get { echo?.text ?? session.text }
         set {
             guard newValue != text else { return }
-            let shown = (newValue, tokens)
-            if let picked = session.allSuggestions.first(where: { completion(for: $0) == newValue }) {
-                // SwiftUI submits after a completion, but whether a pick submits is for the session to say.
-                ignoresSubmit = true
-                session.send(.pickedSuggestion(picked))
+            let shown = Contents(text: newValue, tokens: tokens)
+            let offered = session.allSuggestions
+            if let suggestion = offered.first(where: { completion(for: $0) == newValue }) {
+                if picksOnSubmit { return hold(.highlighted(suggestion), showing: shown) }
+                pick(suggestion)
+            } else if newValue.isEmpty, justPicked {
+                // The system empties the text after a token completion. The session knows which words stay.
+            } else if newValue.isEmpty, offered.contains(where: { $0.token != nil }) {
+                hold(.clearing, showing: shown)
+                return nextTurn { [weak self] in self?.finishClearing() }
             } else {
-                let typed = String(newValue.unicodeScalars.filter { $0 != Self.completionMark })
-                let edit = TextEdit(from: base(of: typed), to: typed)
-                let (text, caret) = edit.applied(to: session.text)
-                session.send(.changed(text: text, caret: caret))
+                sendEdit(to: newValue)
             }
             writeBack(over: shown)
         }
@@ -48,21 +75,34 @@ final class FieldMirror {
         get { echo?.tokens ?? session.tokens }
         set {
             guard newValue != tokens else { return }
-            let shown = (text, newValue)
-            // The field cannot have deleted a token that it has not shown yet.
-            let seen = Set((tokens + newValue).map(\.id))
-            session.send(.changed(tokens: newValue + session.tokens.filter { !seen.contains($0.id) }))
+            let shown = Contents(text: text, tokens: newValue)
+            let added = newValue.dropFirst(tokens.count).first
+            if let added, let suggestion = session.allSuggestions.first(where: { $0.token == added }) {
+                pick(suggestion)
+            } else {
+                // The field cannot have deleted a token that it has not shown yet.
+                let seen = Set((tokens + newValue).map(\.id))
+                finishClearing()
+                session.send(.changed(tokens: newValue + session.tokens.filter { !seen.contains($0.id) }))
+            }
             writeBack(over: shown)
         }
     }
 
     func submit() {
-        if !ignoresSubmit { session.send(.pressedReturn) }
+        finishClearing()
+        if case .highlighted(let suggestion) = held, let shown = echo {
+            pick(suggestion)
+            writeBack(over: shown)
+        }
+        // SwiftUI submits after a completion, but whether a pick submits is for the session to say.
+        if !justPicked { session.send(.pressedReturn) }
     }
 
     /// Follows a system on which search ends whenever the field loses the focus, as on macOS.
     /// A click on a result must not clear the query there.
     func setFocusedOrDismiss(_ isActive: Bool) {
+        finishClearing()
         if isActive || !session.text.isEmpty || !session.tokens.isEmpty {
             session.isFocused = isActive
         } else {
@@ -70,38 +110,85 @@ final class FieldMirror {
         }
     }
 
+    private func sendEdit(to newText: String) {
+        finishClearing()
+        if case .highlighted(let suggestion) = held {
+            // Typing on after a completion accepts it. Any other text takes its place.
+            if newText.unicodeScalars.contains(Self.completionMark) {
+                pick(suggestion)
+            } else {
+                dropHighlight()
+            }
+        }
+        let typed = Self.unmarked(newText)
+        let edit = TextEdit(from: Self.unmarked(base(of: typed)), to: typed)
+        let (text, caret) = edit.applied(to: session.text)
+        session.send(.changed(text: text, caret: caret))
+    }
+
     // MARK: Completions
 
     /// An invisible character that no keyboard types, which tells a pick from the same text typed by hand.
     private static let completionMark: Unicode.Scalar = "\u{2063}"
 
-    /// The string for `searchCompletion`. When the field is set to it, the suggestion is picked.
+    private static func unmarked(_ text: String) -> String {
+        String(text.unicodeScalars.filter { $0 != completionMark })
+    }
+
+    /// The string for `searchCompletion`. It is the suggestion's label, because tvOS shows it.
     func completion(for suggestion: SearchSuggestion) -> String {
-        let twins = session.allSuggestions.filter { $0.text == suggestion.text }
+        let twins = session.allSuggestions.filter { $0.label == suggestion.label }
         let place = twins.firstIndex { $0.id == suggestion.id } ?? 0
-        return suggestion.text + String(repeating: String(Self.completionMark), count: place + 1)
+        return suggestion.label + String(repeating: String(Self.completionMark), count: place + 1)
+    }
+
+    /// Takes a highlighted completion out of the field.
+    func dropHighlight() {
+        guard case .highlighted = held else { return }
+        held = nil
+        echo = nil
+    }
+
+    private func hold(_ change: Held, showing shown: Contents) {
+        held = change
+        echo = shown
+    }
+
+    private func pick(_ suggestion: SearchSuggestion) {
+        held = nil
+        justPicked = true
+        session.send(.pickedSuggestion(suggestion))
+    }
+
+    private func finishClearing() {
+        guard case .clearing = held, let shown = echo else { return }
+        held = nil
+        session.send(.changed(text: "", caret: 0))
+        writeBack(over: shown)
     }
 
     // MARK: Writing back
 
+    private var sessionContents: Contents { Contents(text: session.text, tokens: session.tokens) }
+
     /// The text that the field held before it was edited into `typed`.
     private func base(of typed: String) -> String {
         if let echo { return echo.text }
-        guard let replaced, replaced.new == session.text, replaced.tokens == session.tokens,
-            typed.hasPrefix(replaced.old), !replaced.new.hasPrefix(replaced.old)
-        else { return session.text }
-        return replaced.old
+        guard let replaced, replaced.new == sessionContents else { return session.text }
+        let missedWriteBack = typed.hasPrefix(replaced.old) && !replaced.new.text.hasPrefix(replaced.old)
+        return missedWriteBack ? replaced.old : session.text
     }
 
-    private func writeBack(over shown: (text: String, tokens: [SearchToken])) {
+    private func writeBack(over shown: Contents) {
         replaced = nil
-        echo = shown.text == session.text && shown.tokens == session.tokens ? nil : shown
-        guard echo != nil || ignoresSubmit else { return }
+        echo = shown == sessionContents ? nil : shown
+        guard echo != nil || justPicked else { return }
         nextTurn { [weak self] in
             guard let self else { return }
-            ignoresSubmit = false
-            guard let shown = echo else { return }
-            (echo, replaced) = (nil, (shown.text, session.text, session.tokens))
+            justPicked = false
+            guard let shown = echo, held == nil else { return }
+            echo = nil
+            replaced = (shown.text, sessionContents)
             onWriteBack()
         }
     }

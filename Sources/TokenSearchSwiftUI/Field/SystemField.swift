@@ -1,12 +1,13 @@
 #if canImport(SwiftUI)
 import SwiftUI
 import TokenSearch
+import TokenSearchFieldSupport
 
 /// Chooses the best field that the system has.
 struct SystemField<Record: Sendable, TokenView: View, SuggestionView: View>: ViewModifier {
     @ObservedObject var model: SearchModel<Record>
     let placement: SearchFieldPlacement
-    let prompt: String
+    let prompt: Text
     let style: SearchSuggestionStyle
     let editsTokens: Bool
     let token: (SearchToken) -> TokenView
@@ -52,7 +53,7 @@ struct SystemField<Record: Sendable, TokenView: View, SuggestionView: View>: Vie
                 }
             }
             .background(SearchingReader(model: model))
-            .searchable(text: $model.fieldText, placement: placement, prompt: Text(prompt)) { list }
+            .searchable(text: $model.fieldText, placement: placement, prompt: prompt) { list }
     }
     #endif
 
@@ -67,8 +68,7 @@ struct SystemField<Record: Sendable, TokenView: View, SuggestionView: View>: Vie
         } else {
             results.background(SearchingReader(model: model)).searchable(
                 text: $model.fieldText, tokens: $model.fieldTokens, placement: placement,
-                prompt: Text(prompt),
-                token: token)
+                prompt: prompt, token: token)
         }
     }
 
@@ -77,13 +77,13 @@ struct SystemField<Record: Sendable, TokenView: View, SuggestionView: View>: Vie
         if editsTokens {
             results.searchable(
                 text: $model.fieldText, editableTokens: $model.fieldTokens, isPresented: $model.isActive,
-                placement: placement, prompt: Text(prompt)
+                placement: placement, prompt: prompt
             ) { editor(for: $0.wrappedValue) }
             .onAppear { model.session.countsFacets = true }
         } else {
             results.searchable(
                 text: $model.fieldText, tokens: $model.fieldTokens, isPresented: $model.isActive,
-                placement: placement, prompt: Text(prompt), token: token)
+                placement: placement, prompt: prompt, token: token)
         }
     }
 
@@ -113,17 +113,5 @@ struct SystemField<Record: Sendable, TokenView: View, SuggestionView: View>: Vie
         }
     }
     #endif
-}
-
-extension SearchModel {
-    /// The chosen entry of an editable token's menu.
-    subscript(choiceFor token: SearchToken) -> TokenChoice.ID {
-        get { session.choices(for: token).first { $0.action == nil }?.id ?? "" }
-        set {
-            if let action = session.choices(for: token).first(where: { $0.id == newValue })?.action {
-                send(action)
-            }
-        }
-    }
 }
 #endif

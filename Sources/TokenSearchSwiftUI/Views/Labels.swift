@@ -2,28 +2,41 @@
 import SwiftUI
 import TokenSearch
 
-/// A title, with an SF Symbol if there is one.
-struct IconLabel: View {
+/// A token's title, with the app's image or its icon if there is one.
+struct TokenLabel: View {
+    let token: SearchToken
     let title: String
-    let icon: String?
+    @Environment(\.tokenImage) var tokenImage
 
     var body: some View {
-        if let icon { Label(title, systemImage: icon) } else { Text(title) }
+        if let image = tokenImage(token) {
+            Label(title: { Text(title) }, icon: { Avatar(image: image) })
+        } else if let icon = token.icon {
+            Label(title: { Text(title) }, icon: { Image(icon: icon) })
+        } else {
+            Text(title)
+        }
     }
 }
 
-/// A suggestion's icon, label and count.
+/// A suggestion's image or icon, its label and its count.
 struct SuggestionLabel: View {
     let suggestion: SearchSuggestion
+    @Environment(\.tokenImage) var tokenImage
 
     var body: some View {
         HStack(spacing: 6) {
-            if let icon = suggestion.icon {
-                Image(systemName: icon).foregroundStyle(suggestion.color?.color ?? Color.secondary)
-                    .accessibilityHidden(true)
-            }
+            picture.accessibilityHidden(true)
             Text(suggestion.label).foregroundStyle(suggestion.isEmpty ? Color.secondary : Color.primary)
             if let count = suggestion.count { Text(count.formatted()).foregroundStyle(Color.secondary) }
+        }
+    }
+
+    @ViewBuilder private var picture: some View {
+        if let token = suggestion.token, let image = tokenImage(token) {
+            Avatar(image: image)
+        } else if let icon = suggestion.icon {
+            Image(icon: icon).foregroundStyle(suggestion.color?.color ?? Color.secondary)
         }
     }
 }

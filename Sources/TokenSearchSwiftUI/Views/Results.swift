@@ -2,6 +2,7 @@
 import Foundation
 import SwiftUI
 import TokenSearch
+import TokenSearchFieldSupport
 
 /// A value of a record, in bold where the query's text matches it.
 public struct SearchHighlightedText: View {
@@ -28,6 +29,24 @@ public struct SearchHighlightedText: View {
     public var body: some View { Text(text) }
 }
 
+/// The first row of a list of results, which says so when they are for other words than the typed ones.
+public struct SearchCorrectionRow<Record: Sendable>: View {
+    @ObservedObject private var model: SearchModel<Record>
+
+    /// Creates the row for a model.
+    public init(_ model: SearchModel<Record>) { self.model = model }
+
+    /// "Showing results for …" with a button that searches as typed, or nothing.
+    public var body: some View {
+        if let correction = model.results.correction {
+            VStack(alignment: .leading, spacing: 4) {
+                Text(correction.notice)
+                Button(correction.undoLabel) { model.session.searchAsTyped() }.font(.subheadline)
+            }
+        }
+    }
+}
+
 /// What to lay over the results when there are none: the ways out as buttons, or the error and a retry.
 public struct SearchEmptyView<Record: Sendable>: View {
     @ObservedObject private var model: SearchModel<Record>
@@ -49,9 +68,7 @@ public struct SearchEmptyView<Record: Sendable>: View {
                     Text(warning.message).foregroundStyle(Color.secondary)
                 }
                 ForEach(model.results.waysOut.prefix(4)) { way in
-                    Button("\(way.label) (\(way.count.formatted()))" as String) {
-                        model.send(.pickedWayOut(way))
-                    }
+                    Button(way.title) { model.send(.pickedWayOut(way)) }
                 }
             }
         }
@@ -61,8 +78,8 @@ public struct SearchEmptyView<Record: Sendable>: View {
         _ title: SearchStrings.Key, icon: String, @ViewBuilder details: () -> some View
     ) -> some View {
         VStack(spacing: 12) {
-            Image(systemName: icon).font(.largeTitle).foregroundStyle(Color.secondary).accessibilityHidden(
-                true)
+            Image(systemName: icon).font(.largeTitle).foregroundStyle(Color.secondary)
+                .accessibilityHidden(true)
             Text(model.strings(title)).font(.headline)
             details()
         }
@@ -83,7 +100,7 @@ public struct SearchMoreRow<Record: Sendable>: View {
     /// A spinner, or nothing once all results are loaded.
     public var body: some View {
         if model.session.hasMore, model.status == .loaded || model.status == .idle {
-            ProgressView().onAppear { model.session.loadMore() }.id(model.results.count)
+            ProgressView().onAppear { model.session.loadMore() }.id(model.resultsVersion)
         }
     }
 }

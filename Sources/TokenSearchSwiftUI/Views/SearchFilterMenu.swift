@@ -1,8 +1,9 @@
 #if canImport(SwiftUI)
 import SwiftUI
 import TokenSearch
+import TokenSearchFieldSupport
 
-/// A menu of the fields' values, with counts and ticks, that adds and removes tokens.
+/// A menu of the fields' values, dates and ranges, with counts and ticks, that adds and removes tokens.
 ///
 /// On tvOS and watchOS it is a button that opens a list. Once it has appeared, searches count the facets.
 public struct SearchFilterMenu<Record: Sendable>: View {
@@ -28,16 +29,18 @@ public struct SearchFilterMenu<Record: Sendable>: View {
     }
 
     private var facets: some View {
-        ForEach(model.session.facets.filter { !$0.values.isEmpty }) { facet in
-            Section {
-                ForEach(facet.values) { value in
-                    Toggle(
-                        "\(value.label) (\(value.count.formatted()))" as String, isOn: $model[isChosen: value]
-                    )
-                }
-            } header: {
-                Text(facet.label)
+        ForEach(model.session.menuFacets) { facet in
+            let values = ForEach(facet.values) { Toggle($0.title, isOn: $model[isChosen: $0]) }
+            let section = Section(content: { values }, header: { Text(facet.label) })
+            #if os(tvOS) || os(watchOS)
+            section
+            #else
+            if model.session.usesSubmenus {
+                Menu(content: { values }, label: { Text(facet.label) })
+            } else {
+                section
             }
+            #endif
         }
     }
 }
@@ -65,13 +68,6 @@ struct FilterBar<Record: Sendable, TokenView: View>: View {
                 }
             }
         }
-    }
-}
-
-extension SearchModel {
-    fileprivate subscript(isChosen value: SearchFacet.Value) -> Bool {
-        get { value.isChosen }
-        set { if newValue != value.isChosen { send(.toggledToken(value.token)) } }
     }
 }
 #endif

@@ -20,7 +20,7 @@ struct SuggestionChips<Record: Sendable, Content: View>: View {
     let label: (SearchSuggestion) -> Content
 
     var body: some View {
-        let sections = model.isPresented ? model.session.suggestions : []
+        let sections = model.isPresented ? model.suggestions : []
         if !sections.isEmpty {
             ChipRow {
                 ForEach(sections) { section in
@@ -44,11 +44,11 @@ struct SuggestionList<Record: Sendable, Content: View>: View {
     var body: some View {
         #if os(tvOS)
         // tvOS takes nothing but text.
-        ForEach(model.session.suggestions.flatMap(\.suggestions)) {
+        ForEach(model.suggestions.flatMap(\.suggestions)) {
             Text($0.label).searchCompletion(model.field.completion(for: $0))
         }
         #else
-        ForEach(model.session.suggestions) { section in
+        ForEach(model.suggestions) { section in
             Section {
                 ForEach(section.suggestions) { row(for: $0) }
             } header: {
@@ -58,7 +58,20 @@ struct SuggestionList<Record: Sendable, Content: View>: View {
         #endif
     }
 
-    private func row(for suggestion: SearchSuggestion) -> some View {
+    /// A token completion is picked only when it is chosen, and never shows as text in the field.
+    @ViewBuilder private func row(for suggestion: SearchSuggestion) -> some View {
+        #if os(tvOS) || os(watchOS)
+        textRow(for: suggestion)
+        #else
+        if #available(iOS 16.0, macOS 13.0, *), let token = suggestion.token {
+            label(suggestion).searchCompletion(token)
+        } else {
+            textRow(for: suggestion)
+        }
+        #endif
+    }
+
+    private func textRow(for suggestion: SearchSuggestion) -> some View {
         #if os(macOS)
         // The pop-up's arrow keys and Return work through completions.
         label(suggestion).searchCompletion(model.field.completion(for: suggestion))

@@ -1,16 +1,16 @@
 import TokenSearch
 
 /// An entry in the menu of an editable token.
-struct TokenChoice: Identifiable, Hashable {
-    let id: String
-    let label: String
+package struct TokenChoice: Identifiable, Hashable {
+    package let id: String
+    package let label: String
     /// What choosing it does; nil for the entry that describes the token as it is.
-    let action: SearchAction?
+    package let action: SearchAction?
 }
 
-extension SearchSession {
+extension FieldSession {
     /// Include and Exclude, then the values of the token's field that are not chosen yet.
-    func choices(for token: SearchToken) -> [TokenChoice] {
+    package func choices(for token: SearchToken) -> [TokenChoice] {
         let strings = configuration.environment.strings
         let negate = SearchAction.negatedToken(token.id)
         let values = facets.first { $0.field == token.field }?.values.filter { !$0.isChosen } ?? []

@@ -1,0 +1,54 @@
+import TokenSearch
+import TokenSearchFieldSupport
+
+// What SwiftUI's controls are bound to.
+
+extension SearchModel {
+    var fieldText: String {
+        get { field.text }
+        set { field.text = newValue }
+    }
+
+    var fieldTokens: [SearchToken] {
+        get { field.tokens }
+        set { field.tokens = newValue }
+    }
+
+    var scopeID: SearchScope.ID {
+        get { scope?.id ?? "" }
+        set { scope = session.configuration.scopes.first { $0.id == newValue } }
+    }
+
+    /// What SwiftUI calls presented or searching. On macOS that is having the focus.
+    var isActive: Bool {
+        get {
+            #if os(macOS)
+            isFocused
+            #else
+            isPresented
+            #endif
+        }
+        set {
+            #if os(macOS)
+            field.setFocusedOrDismiss(newValue)
+            #else
+            isPresented = newValue
+            #endif
+        }
+    }
+
+    /// The chosen entry of an editable token's menu.
+    subscript(choiceFor token: SearchToken) -> TokenChoice.ID {
+        get { session.choices(for: token).first { $0.action == nil }?.id ?? "" }
+        set {
+            let choice = session.choices(for: token).first { $0.id == newValue }
+            if let action = choice?.action { send(action) }
+        }
+    }
+
+    /// A tick in the filter menu.
+    subscript(isChosen value: SearchFacet.Value) -> Bool {
+        get { value.isChosen }
+        set { if newValue != value.isChosen { send(.toggledToken(value.token)) } }
+    }
+}
