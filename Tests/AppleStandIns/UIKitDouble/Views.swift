@@ -110,6 +110,8 @@ open class UIView: UIResponder {
         view.superview = self
     }
 
+    public func sizeToFit() {}
+
     public func removeFromSuperview() { superview?.subviews.removeAll { $0 === self } }
 }
 
@@ -124,23 +126,6 @@ public final class UIStackView: UIView {
     public var arrangedSubviews: [UIView] { subviews }
 
     public func addArrangedSubview(_ view: UIView) { addSubview(view) }
-}
-
-@MainActor
-public final class UIAction {
-    public struct Identifier: Hashable {
-        let name: String
-
-        public init(_ name: String) { self.name = name }
-    }
-
-    let identifier: Identifier
-    let handler: @MainActor (UIAction) -> Void
-
-    public init(identifier: Identifier? = nil, handler: @escaping @MainActor (UIAction) -> Void) {
-        self.identifier = identifier ?? Identifier(UUID().uuidString)
-        self.handler = handler
-    }
 }
 
 open class UIControl: UIView {
@@ -169,12 +154,14 @@ public final class UIButton: UIControl {
         public enum CornerStyle { case dynamic, capsule }
 
         public var title: String?
+        public var subtitle: String?
         public var image: UIImage?
         public var imagePadding: CGFloat = 0
         public var cornerStyle = CornerStyle.dynamic
         public var baseForegroundColor: UIColor?
         public var baseBackgroundColor: UIColor?
 
+        public static func plain() -> Configuration { Configuration() }
         public static func tinted() -> Configuration { Configuration() }
     }
 

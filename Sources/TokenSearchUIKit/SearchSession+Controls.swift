@@ -1,0 +1,45 @@
+#if canImport(UIKit) && !os(tvOS) && !os(watchOS)
+import TokenSearch
+import TokenSearchFieldSupport
+import UIKit
+
+extension SearchSession {
+    /// A button that says what was searched in place of the typed words, and searches as typed when tapped.
+    ///
+    /// It is nil unless the results are corrected, so set it as a table's header whenever they change.
+    public func correctionButton() -> UIButton? {
+        guard let correction = results.correction else { return nil }
+        var look = UIButton.Configuration.plain()
+        look.title = correction.notice
+        look.subtitle = correction.undoLabel
+        let action = UIAction { [weak self] _ in self?.searchAsTyped() }
+        let button = UIButton(configuration: look, primaryAction: action)
+        button.sizeToFit()
+        return button
+    }
+
+    /// A menu of the fields' values, dates and ranges, with counts and ticks, that adds and removes tokens.
+    ///
+    /// Give it to a button once: it reads the session each time it opens. Searches then count the facets.
+    public func filterMenu() -> UIMenu {
+        countsFacets = true
+        let content = UIDeferredMenuElement.uncached { [weak self] provide in
+            provide(self?.facetMenus() ?? [])
+        }
+        return UIMenu(title: configuration.environment.strings(.filterMenu), children: [content])
+    }
+
+    private func facetMenus() -> [UIMenuElement] {
+        menuFacets.map { facet in
+            let actions = facet.values.map { value in
+                UIAction(title: value.title, state: value.isChosen ? .on : .off) { [weak self] _ in
+                    self?.send(.toggledToken(value.token))
+                }
+            }
+            return UIMenu(
+                title: facet.label, image: UIImage.icon(facet.icon, tint: nil),
+                options: usesSubmenus ? [] : .displayInline, children: actions)
+        }
+    }
+}
+#endif

@@ -1,0 +1,35 @@
+#if canImport(UIKit) && !canImport(Darwin)
+import Testing
+import TokenSearchExamples
+import TokenSearchUIKit
+import UIKit
+
+@MainActor
+struct UIKitControlTests {
+    @Test func theFilterMenuTicksWhatItAddsAndRemovesItAgain() async throws {
+        let screen = await Screen(Movie.samples, Movie.schema, Movie.configuration)
+        let menu = screen.session.filterMenu()
+        func comedy() async throws -> UIAction {
+            await screen.settle()
+            return try #require(menu.shownActions.first { $0.title == "Comedy (5)" })
+        }
+        try await comedy().userChooses()
+        #expect(try await comedy().state == .on)
+        #expect(screen.field.drawn == "[Comedy]")
+        try await comedy().userChooses()
+        #expect(try await comedy().state == .off)
+        #expect(screen.field.drawn == "")
+    }
+
+    @Test func aSourceThatCannotCountGivesAMenuWithoutNumbers() async {
+        struct PagesOnly: SearchSource {
+            let schema = Movie.schema
+            func page(_ request: SearchPageRequest) -> SearchPage<Movie> { SearchPage([Movie.samples[0]]) }
+        }
+        let session = SearchSession(PagesOnly())
+        let menu = session.filterMenu()
+        await session.settled()
+        #expect(menu.shownActions.map(\.title).contains("Comedy"))
+    }
+}
+#endif
