@@ -45,18 +45,29 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        platform: [iOS Simulator, macOS, tvOS Simulator, watchOS Simulator, visionOS Simulator]
+        platform:
+          - iOS Simulator
+          - macOS
+          - macOS,variant=Mac Catalyst
+          - tvOS Simulator
+          - watchOS Simulator
+          - visionOS Simulator
     env:
       DESTINATION: generic/platform=${{ matrix.platform }}
     steps:
       - uses: actions/checkout@v4
       - name: Build the libraries
         run: |
-          for scheme in TokenSearch{SwiftUI,UIKit,SQLite,Predicate,HTTP,OpenSearch,SwiftData,CoreData}; do
+          for scheme in TokenSearch{SwiftUI,UIKit,SQLite,Predicate,HTTP,OpenSearch,SwiftData,CoreData,Testing}; do
             xcodebuild build -quiet -scheme "$scheme" -destination "$DESTINATION"
           done
-      - name: Build the sample app
+      - name: Build the sample app with both default isolations
         if: matrix.platform == 'iOS Simulator' || matrix.platform == 'macOS'
-        run: >-
-          xcodebuild build -quiet -project Examples/SampleApp/SampleApp.xcodeproj -scheme SampleApp
-          -destination "$DESTINATION" CODE_SIGNING_ALLOWED=NO
+        run: |
+          for isolation in nonisolated MainActor; do
+            xcodebuild build -quiet -project Examples/SampleApp/SampleApp.xcodeproj -scheme SampleApp \
+              -destination "$DESTINATION" CODE_SIGNING_ALLOWED=NO SAMPLE_ISOLATION="$isolation"
+          done
+      - name: Build the reference
+        if: matrix.platform == 'iOS Simulator'
+        run: xcodebuild docbuild -quiet -scheme TokenSearchSwiftUI -destination "$DESTINATION"

@@ -17,7 +17,7 @@ public struct FileItem: Identifiable, Hashable, Sendable {
     /// The name, which is unique.
     public var id: String { name }
 
-    /// The searchable fields.
+    /// The kind is a category, so its tokens are alternatives.
     public static let schema = SearchSchema<FileItem>(fields: [
         .text("name", \.name), .category("kind", \.kind, icon: "folder", color: .blue),
         .number("size", \.size),
@@ -37,7 +37,7 @@ public struct FileItem: Identifiable, Hashable, Sendable {
         return (try? token.carrying(Folder(path: "~/\(kind)"))) ?? token
     }
 
-    /// The records.
+    /// A few files of each kind.
     public static let samples: [FileItem] = [
         ("Holiday in Lisbon.mov", "Movies", 1840.0), ("First steps.mp4", "Movies", 212),
         ("Concert encore.mov", "Movies", 960),

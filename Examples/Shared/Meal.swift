@@ -37,7 +37,7 @@ public struct Meal: Identifiable, Hashable, Sendable {
         "Ice", "Ice Cream",
     ]
 
-    /// The records.
+    /// Dishes that each preset and known word finds some of.
     public static let samples: [Meal] = [
         ("Spicy Beef Noodles", 4.6, ["sale", "takeaway"]), ("Beef Burger", 4.1, ["takeaway", "coupon"]),
         ("Spicy Chicken Wings", 3.8, ["sale"]), ("Blueberry Muffin", 4.4, ["takeaway"]),

@@ -12,16 +12,16 @@ public struct Movie: Identifiable, Hashable, Sendable {
         case sciFi = "Sci-Fi"
     }
 
-    /// The title.
+    /// The English title, which free text searches.
     public let title: String
-    /// The genre.
+    /// The one genre, so two genre tokens give films of either.
     public let genre: Genre
     /// The year of release.
     public let year: Int
     /// The title, which is unique.
     public var id: String { title }
 
-    /// The searchable fields.
+    /// Free text searches only the title; a genre is chosen as a token.
     public static let schema = SearchSchema<Movie>(fields: [
         .text("title", \.title),
         .category("genre", \.genre, icon: "theatermasks", color: .purple).searched(false),

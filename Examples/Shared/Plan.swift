@@ -26,7 +26,7 @@ public struct Plan: Identifiable, Hashable, Sendable {
     /// The title, which is unique.
     public var id: String { title }
 
-    /// The searchable fields.
+    /// Both fields match only at the start, so 会 finds 会議 and not 勉強会.
     public static let schema = SearchSchema<Plan>(fields: [
         .text("title", \.title).matching(.prefix), .category("category", \.category).matching(.prefix),
     ])
@@ -37,7 +37,7 @@ public struct Plan: Identifiable, Hashable, Sendable {
         $0.sectionField = "category"
     }
 
-    /// The records.
+    /// Plans in Japanese, some in kana to try an input method on.
     public static let samples: [Plan] = [
         ("会議", Category.business), ("商談", .business), ("プレゼン", .business), ("勉強会", .business),
         ("面接", .business),

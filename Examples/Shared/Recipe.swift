@@ -22,7 +22,7 @@ public struct Recipe: Identifiable, Hashable, Sendable {
     /// The name, which is unique.
     public var id: String { name }
 
-    /// The searchable fields.
+    /// Every field but the name is offered as tokens.
     public static let schema = SearchSchema<Recipe>(fields: [
         .text("name", \.name),
         .category("cuisine", \.cuisine, icon: "globe", color: .orange),
@@ -38,7 +38,7 @@ public struct Recipe: Identifiable, Hashable, Sendable {
         ]
     }
 
-    /// The records.
+    /// Recipes of several cuisines that share ingredients.
     public static let samples: [Recipe] = [
         ("Tomato Soup", "French", Difficulty.easy, ["tomato", "onion", "cream"]),
         ("Margherita Pizza", "Italian", .medium, ["flour", "tomato", "mozzarella", "basil"]),

@@ -18,7 +18,7 @@ public struct SearchFieldStyle {
     /// Where it gives nil, the token's icon is used. UIKit does not scale it, so make it about 20 points wide.
     public var image: (@MainActor (SearchToken) -> UIImage?)?
 
-    /// Creates a style.
+    /// Creates a style that changes only what is given.
     public init(
         backgroundColor: UIColor? = nil, textColor: UIColor? = nil, font: UIFont? = nil,
         tokenBackgroundColor: UIColor? = nil, iconColor: (@MainActor (SearchToken) -> UIColor?)? = nil

@@ -41,7 +41,8 @@ struct UIKitBindingTests {
     }
 
     @Test func bindingAgainReplacesTheFirstBinding() async {
-        let (app, other) = (AppDelegate(), meals())
+        let app = AppDelegate()
+        let other = meals()
         let screen = await Screen(Meal.samples, Meal.schema, Meal.configuration, app: app)
         let binding = screen.controller.bind(to: other)
         screen.field.userTypes("a")
@@ -51,7 +52,8 @@ struct UIKitBindingTests {
     }
 
     @Test func aDroppedBindingLeaksNothingAndLeavesAWorkingField() async {
-        let (app, controller) = (AppDelegate(), UISearchController(searchResultsController: nil))
+        let app = AppDelegate()
+        let controller = UISearchController(searchResultsController: nil)
         app.serve(controller)
         weak var weakSession: SearchSession<Meal>?
         do {
@@ -96,7 +98,9 @@ struct UIKitBindingTests {
     }
 
     @Test func aBareFieldSuggestsAndSubmitsUnlessItsDelegateRefuses() async {
-        let (session, field, app) = (meals(), UISearchTextField(), AppDelegate())
+        let session = meals()
+        let field = UISearchTextField()
+        let app = AppDelegate()
         field.delegate = app
         let binding = field.bind(to: session)
         field.userTypes("coup")
@@ -113,7 +117,8 @@ struct UIKitBindingTests {
     }
 
     @Test func aBareBarSubmitsOnceCancelsAndKeepsTheAppsOwnScopes() async {
-        let (session, bar) = (meals(), UISearchBar())
+        let session = meals()
+        let bar = UISearchBar()
         bar.scopeButtonTitles = ["Near", "Far"]
         let binding = bar.bind(to: session)
         var submits = 0
@@ -128,7 +133,8 @@ struct UIKitBindingTests {
     }
 
     @Test func bindingAControllersBarRaisesNoException() async {
-        let (session, controller) = (meals(), UISearchController(searchResultsController: nil))
+        let session = meals()
+        let controller = UISearchController(searchResultsController: nil)
         let binding = controller.searchBar.bind(to: session)
         let field = controller.searchBar.searchTextField
         field.userTypes("coup")

@@ -166,7 +166,8 @@ struct UIKitEditingTests {
     }
 
     @Test func aClippingOfTokensAndTextPastesWhole() async throws {
-        let (source, target) = (await meals(), await meals())
+        let source = await meals()
+        let target = await meals()
         await source.type("beef tofu ste")
         source.field.userSelects(0..<5)
         let json = try #require(source.session.copy()).json

@@ -61,7 +61,9 @@ struct UIKitExampleTests {
 
     @Test func filesRunsThroughTheBridgeAndGivesItsPayloadsBack() async throws {
         let session = englishSession(FileItem.samples, FileItem.schema, FileItem.configuration)
-        let (navigation, screen, wrapper) = (UINavigationController(), UIViewController(), UIViewController())
+        let navigation = UINavigationController()
+        let screen = UIViewController()
+        let wrapper = UIViewController()
         let host = SearchControllerHost()
         host.bind(to: session, suggestions: .hidden)
         navigation.addChild(screen)

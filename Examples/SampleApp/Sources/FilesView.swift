@@ -17,6 +17,7 @@ struct FilesView: View {
 
     private var files: some View {
         List {
+            SearchCorrectionRow(search)
             Section {
                 ForEach(search.results) { file in
                     Row(
@@ -26,6 +27,7 @@ struct FilesView: View {
             } header: {
                 Text(folders.joined(separator: ", "))
             }
+            SearchMoreRow(search)
         }
         .overlay { SearchEmptyView(search) }
         .navigationTitle("Files")

@@ -8,12 +8,11 @@ struct MealsView: View {
         Meal.samples, schema: Meal.schema, configuration: Meal.configuration)
 
     var body: some View {
-        List(search.results) { meal in
+        SearchList(search) { meal in
             Row(
                 title: SearchHighlightedText(meal.name, in: search.results, field: "name"),
                 detail: (["★ \(meal.rating)"] + meal.tags).joined(separator: ", "))
         }
-        .overlay { SearchEmptyView(search) }
         .navigationTitle("Meals")
         .toolbar { SearchFilterMenu(search) }
         .tokenSearchable(search, prompt: "beef, spicy, …", suggestions: .chips)

@@ -8,12 +8,11 @@ struct MoviesView: View {
         Movie.samples, schema: Movie.schema, configuration: Movie.configuration)
 
     var body: some View {
-        List(search.results) { movie in
+        SearchList(search) { movie in
             Row(
                 title: SearchHighlightedText(movie.title, in: search.results, field: "title"),
                 detail: "\(movie.genre.rawValue), \(movie.year)")
         }
-        .overlay { SearchEmptyView(search) }
         .navigationTitle("Movies")
         .tokenSearchable(search, prompt: "Title, or # for genres", editsTokens: true)
     }

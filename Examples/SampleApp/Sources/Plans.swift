@@ -34,12 +34,18 @@ final class PlansController: UITableViewController {
             backgroundColor: .secondarySystemBackground, textColor: .systemIndigo,
             font: .preferredFont(forTextStyle: .headline), tokenBackgroundColor: .systemIndigo)
 
-        observation = session.observe { [weak self] _ in self?.showResults() }
+        observation = session.observe { [weak self] change in
+            if change.parts.contains(.results) { self?.showResults() }
+        }
+        navigationItem.leftBarButtonItem = UIBarButtonItem(title: "Filter", menu: session.filterMenu())
         showResults()
         showLock()
     }
 
-    private func showResults() { source?.apply(session.snapshot(), animatingDifferences: false) }
+    private func showResults() {
+        source?.apply(session.snapshot(), animatingDifferences: false)
+        tableView.tableHeaderView = session.correctionButton()
+    }
 
     private func showLock() {
         let isOpen = session.configuration.allowsDeletingTokens
@@ -73,15 +79,9 @@ struct PlansView: View {
         Plan.samples, schema: Plan.schema, configuration: Plan.configuration)
 
     var body: some View {
-        List(search.sections) { section in
-            Section {
-                ForEach(section.records) { SearchHighlightedText($0.title, in: search.results) }
-            } header: {
-                Text(section.title)
-            }
-        }
-        .navigationTitle("Plans")
-        .tokenSearchable(search, prompt: "bu, tr, sh, 会")
+        SearchList(search) { SearchHighlightedText($0.title, in: search.results) }
+            .navigationTitle("Plans")
+            .tokenSearchable(search, prompt: "bu, tr, sh, 会")
     }
 }
 #endif

@@ -15,12 +15,11 @@ struct RecipesView: View {
     }
 
     var body: some View {
-        List(search.results) { recipe in
+        SearchList(search) { recipe in
             Row(
                 title: SearchHighlightedText(recipe.name, in: search.results, field: "name"),
                 detail: "\(recipe.cuisine): \(recipe.ingredients.joined(separator: ", "))")
         }
-        .overlay { SearchEmptyView(search) }
         .navigationTitle("Recipes")
         .tokenSearchable(search, prompt: "Recipe, cuisine or ingredient", suggestions: .list)
     }

@@ -8,7 +8,7 @@ import TokenSearchFieldSupport
 public struct SearchHighlightedText: View {
     private var text = AttributedString()
 
-    /// Creates the text.
+    /// Finds where the results' query matches a value.
     ///
     /// - Parameters:
     ///   - value: What to show.
@@ -25,7 +25,7 @@ public struct SearchHighlightedText: View {
         text += AttributedString(String(value[position...]))
     }
 
-    /// The text.
+    /// A single `Text`, which takes the font and the line limit around it.
     public var body: some View { Text(text) }
 }
 

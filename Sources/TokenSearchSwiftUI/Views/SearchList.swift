@@ -16,7 +16,7 @@ public struct SearchList<Record: Identifiable & Sendable, Row: View>: View {
         self.row = row
     }
 
-    /// The list.
+    /// A `List`, which takes modifiers such as `listStyle` and `refreshable`.
     public var body: some View {
         List {
             SearchCorrectionRow(model)

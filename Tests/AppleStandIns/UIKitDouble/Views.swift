@@ -5,14 +5,21 @@ import Foundation
 public struct UIColor: Hashable, Sendable {
     let name: String
 
-    public static let (systemRed, systemOrange, systemYellow) = (
-        named("red"), named("orange"), named("yellow")
-    )
-    public static let (systemGreen, systemMint, systemTeal) = (named("green"), named("mint"), named("teal"))
-    public static let (systemCyan, systemBlue, systemIndigo) = (named("cyan"), named("blue"), named("indigo"))
-    public static let (systemPurple, systemPink) = (named("purple"), named("pink"))
-    public static let (systemBrown, systemGray) = (named("brown"), named("gray"))
-    public static let (label, secondaryLabel) = (named("label"), named("secondary label"))
+    public static let systemRed = named("red")
+    public static let systemOrange = named("orange")
+    public static let systemYellow = named("yellow")
+    public static let systemGreen = named("green")
+    public static let systemMint = named("mint")
+    public static let systemTeal = named("teal")
+    public static let systemCyan = named("cyan")
+    public static let systemBlue = named("blue")
+    public static let systemIndigo = named("indigo")
+    public static let systemPurple = named("purple")
+    public static let systemPink = named("pink")
+    public static let systemBrown = named("brown")
+    public static let systemGray = named("gray")
+    public static let label = named("label")
+    public static let secondaryLabel = named("secondary label")
     public static let secondarySystemBackground = named("secondary background")
 
     private static func named(_ name: String) -> UIColor { UIColor(name: name) }
