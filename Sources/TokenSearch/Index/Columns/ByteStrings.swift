@@ -16,13 +16,16 @@ struct ByteStrings: Sendable {
         subscript(index: Int) -> Bytes { bytes.part(range(index)) }
     }
 
-    private var bytes: [UInt8] = []
-    private var offsets: [UInt32] = [0]
+    private var bytes = MappableArray<UInt8>()
+    private var offsets = MappableArray<UInt32>([0])
 
     var count: Int { offsets.count - 1 }
-    var byteCount: Int { bytes.capacity + offsets.capacity * 4 }
+    var byteCount: Int { bytes.byteCount + offsets.byteCount }
 
-    subscript(index: Int) -> ArraySlice<UInt8> { bytes[Int(offsets[index])..<Int(offsets[index + 1])] }
+    /// One string. For many, ``withValues(_:)`` is faster.
+    subscript(index: Int) -> Slice<MappableArray<UInt8>> {
+        bytes[Int(offsets[index])..<Int(offsets[index + 1])]
+    }
 
     @inline(__always)
     func withValues<Result>(_ body: (View) -> Result) -> Result {
@@ -32,37 +35,63 @@ struct ByteStrings: Sendable {
     }
 
     mutating func append(_ value: Bytes) {
-        bytes.append(contentsOf: value)
+        bytes.edit { $0.append(contentsOf: value) }
         offsets.append(UInt32(bytes.count))
     }
 
     mutating func append(folding value: Bytes, with normalizer: inout TextNormalizer) {
-        normalizer.append(value, to: &bytes)
+        bytes.edit { normalizer.append(value, to: &$0) }
         offsets.append(UInt32(bytes.count))
     }
 
     /// Adds empty strings until there are `count`.
     mutating func pad(to count: Int) {
-        if count > self.count { offsets += repeatElement(UInt32(bytes.count), count: count - self.count) }
+        guard count > self.count else { return }
+        let padding = repeatElement(UInt32(bytes.count), count: count - self.count)
+        offsets.edit { $0 += padding }
     }
 
     mutating func replace(at index: Int, with value: [UInt8]) {
-        let old = self[index].indices
-        bytes.replaceSubrange(old, with: value)
+        let old = Int(offsets[index])..<Int(offsets[index + 1])
+        bytes.edit { $0.replaceSubrange(old, with: value) }
         offsets.shift(from: index + 1, by: value.count - old.count)
     }
 
     mutating func shrinkToFit() {
-        bytes.shrinkToFit()
-        offsets.shrinkToFit()
+        bytes.edit { $0.shrinkToFit() }
+        offsets.edit { $0.shrinkToFit() }
     }
 }
 
-extension [UInt32] {
+extension ByteStrings {
+    init(from reader: inout IndexReader) throws {
+        bytes = try reader.array()
+        offsets = try reader.array()
+        try reader.require(offsets.areOffsets(into: bytes.count))
+    }
+
+    func write(to writer: inout IndexWriter) {
+        writer.write(bytes)
+        writer.write(offsets)
+    }
+}
+
+extension MappableArray<UInt32> {
+    /// Adds `change` to the elements from `start` on.
     mutating func shift(from start: Int, by change: Int) {
         guard change != 0 else { return }
         let change = UInt32(truncatingIfNeeded: change)
-        withUnsafeMutableBufferPointer { for index in start..<$0.count { $0[index] &+= change } }
+        edit { elements in
+            elements.withUnsafeMutableBufferPointer { for index in start..<$0.count { $0[index] &+= change } }
+        }
+    }
+}
+
+extension Slice<MappableArray<UInt8>> {
+    /// Negative, zero or positive, by byte order.
+    func compare(_ other: Self) -> Int {
+        for (left, right) in zip(self, other) where left != right { return Int(left) - Int(right) }
+        return count - other.count
     }
 }
 

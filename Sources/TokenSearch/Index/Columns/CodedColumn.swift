@@ -1,20 +1,20 @@
 /// The codes of a category or tags field in one segment.
 struct CodedColumn: Sendable {
     /// Codes take two bytes each until one needs more; then `high` holds the other two.
-    private var low: [UInt16] = []
-    private var high: [UInt16] = []
+    private var low = MappableArray<UInt16>()
+    private var high = MappableArray<UInt16>()
     /// Where each row's codes start. Nil for a category, where a row has one code, which may be 0.
-    private var offsets: [UInt32]?
+    private var offsets: MappableArray<UInt32>?
     private var postings: Postings?
     /// The rows that were written since the postings were built.
     private var stale = RowSet()
 
-    init(holdsSeveral: Bool) { offsets = holdsSeveral ? [0] : nil }
+    init(holdsSeveral: Bool) { offsets = holdsSeveral ? MappableArray([0]) : nil }
 
     var rowCount: Int { offsets.map { $0.count - 1 } ?? low.count }
 
     var byteCount: Int {
-        (low.capacity + high.capacity) * 2 + (offsets?.capacity ?? 0) * 4 + (postings?.byteCount ?? 0)
+        low.byteCount + high.byteCount + (offsets?.byteCount ?? 0) + (postings?.byteCount ?? 0)
             + stale.byteCount
     }
 
@@ -25,14 +25,14 @@ struct CodedColumn: Sendable {
         pad(to: row + 1)
         let old = entries(of: row)
         if high.isEmpty, codes.contains(where: { $0 > 0xFFFF }) {
-            high = Array(repeating: 0, count: low.count)
+            high = MappableArray(Array(repeating: 0, count: low.count))
         }
         let codes = offsets == nil ? [codes.first ?? 0] : Array(codes)
         guard !old.lazy.map(code).elementsEqual(codes) else { return }
         if !high.isEmpty || codes.contains(where: { $0 > 0xFFFF }) {
-            high.replaceSubrange(old, with: codes.map { UInt16($0 >> 16) })
+            high.edit { $0.replaceSubrange(old, with: codes.map { UInt16($0 >> 16) }) }
         }
-        low.replaceSubrange(old, with: codes.map { UInt16(truncatingIfNeeded: $0) })
+        low.edit { $0.replaceSubrange(old, with: codes.map { UInt16(truncatingIfNeeded: $0) }) }
         offsets?.shift(from: row + 1, by: codes.count - old.count)
         if postings != nil { stale.insert(row) }
     }
@@ -49,22 +49,24 @@ struct CodedColumn: Sendable {
                 offsets[Int(row) + 1] += 1
             }
             for row in 0..<rowCount { offsets[row + 1] += offsets[row] }
-            self.offsets = offsets
+            self.offsets = MappableArray(offsets)
         } else {
             for (code, row) in zip(codes, rows) { entries[Int(row)] = code }
         }
-        low = entries.map { UInt16(truncatingIfNeeded: $0) }
-        if entries.contains(where: { $0 > 0xFFFF }) { high = entries.map { UInt16($0 >> 16) } }
+        low = MappableArray(entries.map { UInt16(truncatingIfNeeded: $0) })
+        if entries.contains(where: { $0 > 0xFFFF }) { high = MappableArray(entries.map { UInt16($0 >> 16) }) }
     }
 
     private mutating func pad(to rowCount: Int) {
         let missing = rowCount - self.rowCount
         guard missing > 0 else { return }
         if offsets != nil {
-            return offsets?.append(contentsOf: repeatElement(UInt32(low.count), count: missing)) ?? ()
+            let end = UInt32(low.count)
+            offsets?.edit { $0 += repeatElement(end, count: missing) }
+            return
         }
-        if !high.isEmpty { high += repeatElement(0, count: missing) }
-        low += repeatElement(0, count: missing)
+        if !high.isEmpty { high.edit { $0 += repeatElement(0, count: missing) } }
+        low.edit { $0 += repeatElement(0, count: missing) }
     }
 
     /// Builds the postings if they are missing or have fallen behind.
@@ -122,17 +124,61 @@ struct CodedColumn: Sendable {
 
     private func tally(_ rows: RowSet, by step: Int32, into counts: inout [Int32]) {
         counts.withUnsafeMutableBufferPointer { counts in
-            guard offsets == nil, high.isEmpty else {
-                return rows.visit { visitCodes(of: $0) { counts[Int($0)] &+= step } }
+            guard high.isEmpty else { return rows.visit { visitCodes(of: $0) { counts[Int($0)] &+= step } } }
+            low.withUnsafeBufferPointer { low in
+                guard let offsets else { return rows.visit { counts[Int(low[$0])] &+= step } }
+                offsets.withUnsafeBufferPointer { offsets in
+                    rows.visit { row in
+                        for entry in offsets[row]..<offsets[row &+ 1] {
+                            counts[Int(low[Int(entry)])] &+= step
+                        }
+                    }
+                }
             }
-            low.withUnsafeBufferPointer { low in rows.visit { counts[Int(low[$0])] &+= step } }
         }
     }
 
     private func check(_ rows: RowSet, against wanted: CodeSet) -> RowSet {
-        guard offsets == nil, high.isEmpty else {
+        guard high.isEmpty else {
             return rows.filter { row in entries(of: row).contains { wanted.contains(code(at: $0)) } }
         }
-        return low.withUnsafeBufferPointer { low in rows.filter { wanted.contains(UInt32(low[$0])) } }
+        return low.withUnsafeBufferPointer { low in
+            guard let offsets else { return rows.filter { wanted.contains(UInt32(low[$0])) } }
+            return offsets.withUnsafeBufferPointer { offsets in
+                rows.filter { row in
+                    (offsets[row]..<offsets[row &+ 1]).contains { wanted.contains(UInt32(low[Int($0)])) }
+                }
+            }
+        }
+    }
+}
+
+// MARK: Saving
+
+extension CodedColumn {
+    /// Reads a column whose codes are all below `codeCount`.
+    init(from reader: inout IndexReader, holdsSeveral: Bool, below codeCount: Int) throws {
+        low = try reader.array()
+        high = try reader.array()
+        try reader.require(high.isEmpty || high.count == low.count)
+        let greatest = high.isEmpty ? UInt32(low.greatest) : low.indices.lazy.map(code).max() ?? 0
+        try reader.require(greatest < codeCount)
+        if holdsSeveral {
+            offsets = try reader.array()
+            try reader.require(offsets?.areOffsets(into: low.count) == true)
+        }
+        stale = try RowSet(from: &reader, below: rowCount)
+        if try reader.bool() {
+            postings = try Postings(from: &reader, maximumRowCount: rowCount, keysBelow: codeCount)
+        }
+    }
+
+    func write(to writer: inout IndexWriter) {
+        writer.write(low)
+        writer.write(high)
+        if let offsets { writer.write(offsets) }
+        stale.write(to: &writer)
+        writer.write(postings != nil)
+        postings?.write(to: &writer)
     }
 }

@@ -14,51 +14,75 @@ struct ColumnStore: Sendable {
     private(set) var segments: [Segment] = []
     /// One for each field; in use for categories and tags.
     private(set) var dictionaries: [ValueDictionary]
-    private(set) var liveCount: Int
-    private(set) var rowCount: Int
+    private(set) var liveCount = 0
+    private(set) var rowCount = 0
     private(set) var cache = MatchCache()
+
+    /// An empty store. Fill it with ``append(_:allowsSparseColumns:)``, and then call ``finishBuilding()``.
+    init(fields: [FieldInfo], tuning: Tuning) {
+        self.fields = fields
+        self.tuning = tuning
+        dictionaries = Array(repeating: ValueDictionary(), count: fields.count)
+    }
 
     /// Builds the columns. `fill` is called for each run of rows, on several threads if there are many.
     init(
         fields: [FieldInfo], rowCount: Int, tuning: Tuning, allowsSparseColumns: Bool,
         fill: (Range<Int>, inout SegmentBuilder) -> Void
     ) {
-        (self.fields, self.tuning, self.rowCount, liveCount) = (fields, tuning, rowCount, rowCount)
-        dictionaries = Array(repeating: ValueDictionary(), count: fields.count)
+        self.init(fields: fields, tuning: tuning)
         let size = tuning.segmentSize
         let segmentCount = (rowCount + size - 1) / size
         let isLarge = rowCount >= tuning.parallelThreshold
-        // A few segments at a time, so that the builders' memory stays small.
-        let batch = isLarge ? ProcessInfo.processInfo.activeProcessorCount * 2 : 1
-        for first in stride(from: 0, to: segmentCount, by: batch) {
-            let builders = (first..<min(first + batch, segmentCount)).map(inParallel: isLarge) { segment in
+        for first in stride(from: 0, to: segmentCount, by: Self.batchSize) {
+            let batch = first..<min(first + Self.batchSize, segmentCount)
+            let builders = batch.map(inParallel: isLarge) { segment in
                 let rows = segment * size..<min(rowCount, (segment + 1) * size)
                 var builder = SegmentBuilder(fields: fields, rowCount: rows.count)
                 fill(rows, &builder)
                 return Handover(builder: builder)
             }
-            let codes = builders.map { handover in
-                fields.indices.map { handover.builder.codes(ofField: $0, in: &dictionaries[$0]) }
-            }
-            segments += builders.indices.map(inParallel: isLarge) { index in
-                let segment = builders[index].builder.segment(
-                    codes: codes[index], allowsSparseColumns: allowsSparseColumns)
-                for column in segment.columns { column.refresh(tuning) }
-                return segment
-            }
+            append(builders.map(\.builder), allowsSparseColumns: allowsSparseColumns)
         }
-        for field in fields.indices where fields[field].kind.isChoice {
-            dictionaries[field].refresh(tuning)
-            for column in segments.lazy.map({ $0.columns[field] }) {
-                column.codes.tally(
-                    RowSet(allBelow: column.codes.rowCount), into: &dictionaries[field].counts)
-            }
-        }
+        finishBuilding()
     }
+
+    /// How many segments are built at a time: enough for all cores, while the builders' memory stays small.
+    static var batchSize: Int { ProcessInfo.processInfo.activeProcessorCount * 2 }
 
     /// Carries a builder from the thread that filled it. Only one thread has it at a time.
     private struct Handover: @unchecked Sendable {
         let builder: SegmentBuilder
+    }
+
+    /// Adds a segment for each builder. Only the store's last segment may be short.
+    mutating func append(_ builders: [SegmentBuilder], allowsSparseColumns: Bool) {
+        let entries = builders.map { builder in
+            fields.indices.map { builder.entries(ofField: $0, in: &dictionaries[$0]) }
+        }
+        rowCount += builders.reduce(0) { $0 + $1.rowCount }
+        liveCount = rowCount
+        segments += builders.indices.map(inParallel: rowCount >= tuning.parallelThreshold) { [tuning] index in
+            let segment = builders[index].segment(
+                entries: entries[index], allowsSparseColumns: allowsSparseColumns)
+            for column in segment.columns { column.refresh(tuning) }
+            return segment
+        }
+    }
+
+    mutating func finishBuilding() {
+        for field in fields.indices where fields[field].kind.isChoice {
+            dictionaries[field].refresh(tuning)
+            dictionaries[field].countAllRows(of: segments.map { $0.columns[field] })
+        }
+    }
+
+    /// Whether removed rows or unused values have piled up, so that building the store again pays.
+    ///
+    /// Each bound grows with the live rows, which keeps the amortised cost of an edit constant.
+    var needsCompaction: Bool {
+        rowCount > 2 * liveCount
+            || dictionaries.contains { $0.unusedCount > max($0.usedCount, liveCount / 8, 64) }
     }
 
     var byteCount: Int {
@@ -76,7 +100,8 @@ struct ColumnStore: Sendable {
             }
             segments[segment].rowCount += 1
             segments[segment].live.insert(position)
-            (rowCount, liveCount) = (rowCount + 1, liveCount + 1)
+            rowCount += 1
+            liveCount += 1
         } else {
             uncount(position, in: segment)
         }
@@ -86,7 +111,7 @@ struct ColumnStore: Sendable {
             case .number(let number): column.numbers.set(number ?? .nan, at: position)
             case .strings(let strings) where fields[field].kind == .text:
                 column.text.set(TextNormalizer.fold(strings.first ?? ""), at: position)
-            case .strings(let strings): column.codes.set(count(strings, field: field), at: position)
+            case .strings(let strings): setChoices(strings, field: field, in: column, at: position)
             }
             column.refresh(tuning)
         }
@@ -101,24 +126,65 @@ struct ColumnStore: Sendable {
         cache = MatchCache()
     }
 
-    /// Enters one record's values in the dictionary, and gives their distinct codes.
-    private mutating func count(_ strings: [String], field: Int) -> Set<UInt32> {
-        let codes = strings.map { string in
-            TextNormalizer.fold(string).withUnsafeBufferPointer { folded in
-                string.withBytes { dictionaries[field].code(forFolded: folded, spelling: $0) }
+    /// Enters one record's values in the dictionary and in the column.
+    private mutating func setChoices(_ strings: [String], field: Int, in column: Segment.Column, at row: Int)
+    {
+        var codes: Set<UInt32> = [0]
+        var variants: [UInt32] = []
+        for string in strings {
+            string.withBytes { spelling in
+                let code = TextNormalizer.fold(string).withUnsafeBufferPointer {
+                    dictionaries[field].code(forFolded: $0, spelling: spelling)
+                }
+                guard codes.insert(code).inserted else { return }
+                variants.append(dictionaries[field].variant(of: code, spelling: spelling))
             }
         }
-        let distinct = Set(codes).subtracting([0])
-        for code in distinct { dictionaries[field].counts[Int(code)] += 1 }
+        variants.removeAll { $0 == 0 }
+        column.codes.set(codes.subtracting([0]).sorted(), at: row)
+        if !variants.isEmpty || row < column.variants.rowCount { column.variants.set(variants, at: row) }
+        dictionaries[field].count(row: row, of: column, by: 1)
         dictionaries[field].refresh(tuning)
-        return distinct
     }
 
     private mutating func uncount(_ position: Int, in segment: Int) {
         for field in fields.indices where fields[field].kind.isChoice {
-            segments[segment].columns[field].codes.visitCodes(of: position) {
-                dictionaries[field].counts[Int($0)] -= 1
-            }
+            dictionaries[field].count(row: position, of: segments[segment].columns[field], by: -1)
         }
+    }
+}
+
+// MARK: Saving
+
+extension ColumnStore {
+    /// All that decides the contents of the columns, apart from the records. A saved store must have the same.
+    static func shape(of fields: [FieldInfo], tuning: Tuning) -> String {
+        let fields = fields.map { "\($0.name.debugDescription) \($0.kind)" }
+        return "folding \(TextNormalizer.version), segments of \(tuning.segmentSize), fields \(fields)"
+    }
+
+    init(from reader: inout IndexReader, fields: [FieldInfo], tuning: Tuning) throws {
+        self.init(fields: fields, tuning: tuning)
+        let shape = try reader.string()
+        try reader.require(shape == Self.shape(of: fields, tuning: tuning))
+        rowCount = try reader.int()
+        for field in fields.indices where fields[field].kind.isChoice {
+            dictionaries[field] = try ValueDictionary(from: &reader)
+        }
+        for first in stride(from: 0, to: rowCount, by: tuning.segmentSize) {
+            let size = min(rowCount - first, tuning.segmentSize)
+            segments.append(
+                try Segment(from: &reader, rowCount: size, fields: fields, dictionaries: dictionaries))
+        }
+        liveCount = segments.reduce(0) { $0 + $1.live.count }
+    }
+
+    func write(to writer: inout IndexWriter) {
+        writer.write(Self.shape(of: fields, tuning: tuning))
+        writer.write(rowCount)
+        for field in fields.indices where fields[field].kind.isChoice {
+            dictionaries[field].write(to: &writer)
+        }
+        for segment in segments { segment.write(to: &writer, fields: fields) }
     }
 }

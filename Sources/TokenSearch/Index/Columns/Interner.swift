@@ -2,11 +2,11 @@
 struct Interner: Sendable {
     private(set) var strings = ByteStrings()
     /// Open addressing. A slot holds a string's number plus one, or zero.
-    private var slots: [UInt32] = []
+    private var slots = MappableArray<UInt32>()
     private var last = -1
 
     var count: Int { strings.count }
-    var byteCount: Int { strings.byteCount + slots.capacity * 4 }
+    var byteCount: Int { strings.byteCount + slots.byteCount }
 
     mutating func number(of value: Bytes) -> Int {
         // Neighbouring rows often repeat a value, and comparing is quicker than hashing.
@@ -40,7 +40,7 @@ struct Interner: Sendable {
 
     @inline(never)
     private mutating func grow() {
-        slots = Array(repeating: 0, count: max(slots.count * 2, 16))
+        slots = MappableArray(Array(repeating: 0, count: max(slots.count * 2, 16)))
         let strings = strings
         strings.withValues { strings in
             for number in 0..<strings.count { slots[slot(for: strings[number])] = UInt32(number + 1) }
@@ -75,5 +75,21 @@ struct Interner: Sendable {
     @inline(__always)
     private static func word(_ value: Bytes, _ position: Int) -> UInt64 {
         UnsafeRawBufferPointer(value).loadUnaligned(fromByteOffset: position, as: UInt64.self)
+    }
+}
+
+extension Interner {
+    init(from reader: inout IndexReader) throws {
+        strings = try ByteStrings(from: &reader)
+        slots = try reader.array()
+        // A probe ends at an empty slot, and the table grows before half of its slots are taken.
+        let taken = slots.withUnsafeBufferPointer { $0.reduce(0) { $0 &+ ($1 == 0 ? 0 : 1) } }
+        try reader.require(taken == count && count * 2 <= slots.count && slots.count.nonzeroBitCount <= 1)
+        try reader.require(slots.greatest <= count)
+    }
+
+    func write(to writer: inout IndexWriter) {
+        strings.write(to: &writer)
+        writer.write(slots)
     }
 }

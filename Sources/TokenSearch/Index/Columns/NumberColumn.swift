@@ -1,6 +1,6 @@
 /// The numbers, dates or flags of a field in one segment. NaN is no value.
 struct NumberColumn: Sendable {
-    private(set) var values: [Double]
+    private(set) var values: MappableArray<Double>
     /// Bounds on the values. Records often come sorted, and then these settle most segments at once.
     private var least = Double.infinity
     private var greatest = -Double.infinity
@@ -9,17 +9,18 @@ struct NumberColumn: Sendable {
     private var hasTightBounds = true
 
     init(_ values: [Double] = []) {
-        self.values = values
+        self.values = MappableArray(values)
         for value in values { include(value) }
     }
 
-    var byteCount: Int { values.capacity * 8 }
+    var byteCount: Int { values.byteCount }
 
     mutating func set(_ value: Double, at row: Int) {
         if row == values.count {
             values.append(value)
-        } else {
-            (values[row], hasTightBounds) = (value, false)
+        } else if values[row].bitPattern != value.bitPattern {
+            values[row] = value
+            hasTightBounds = false
         }
         include(value)
     }
@@ -32,7 +33,8 @@ struct NumberColumn: Sendable {
     }
 
     func rows(in range: Range<Double>, among rows: RowSet) -> RowSet {
-        let (lower, upper) = (range.lowerBound, range.upperBound)
+        let lower = range.lowerBound
+        let upper = range.upperBound
         if greatest < lower || least >= upper { return RowSet() }
         if !hasGaps, least >= lower, greatest < upper { return rows }
         return values.withUnsafeBufferPointer { values in
@@ -60,10 +62,31 @@ struct NumberColumn: Sendable {
             return
         }
         var (least, greatest) = extent
-        rows.visit { row in
-            if values[row] < least { least = values[row] }
-            if values[row] > greatest { greatest = values[row] }
+        values.withUnsafeBufferPointer { values in
+            rows.visit { row in
+                if values[row] < least { least = values[row] }
+                if values[row] > greatest { greatest = values[row] }
+            }
         }
         extent = (least, greatest)
+    }
+}
+
+extension NumberColumn {
+    init(from reader: inout IndexReader) throws {
+        values = try reader.array()
+        let bounds = try reader.array(of: Double.self)
+        try reader.require(bounds.count == 2)
+        least = bounds[0]
+        greatest = bounds[1]
+        hasGaps = try reader.bool()
+        hasTightBounds = try reader.bool()
+    }
+
+    func write(to writer: inout IndexWriter) {
+        writer.write(values)
+        writer.write(MappableArray([least, greatest]))
+        writer.write(hasGaps)
+        writer.write(hasTightBounds)
     }
 }

@@ -1,11 +1,14 @@
 /// The columns of a run of rows. Its size bounds the cost of an edit, and keeps a row set in the L1 cache.
 struct Segment: Sendable {
-    /// One field's values. Only the member for the field's kind is in use.
+    /// One field's values. Only the members for the field's kind are in use.
     ///
     /// A class, so that reading a column retains one object instead of each of its arrays.
     final class Column: @unchecked Sendable {
         @exclusivity(unchecked) var text = TextColumn()
         @exclusivity(unchecked) var codes: CodedColumn
+        /// For the rows that spell a value otherwise than the dictionary does: the numbers of their variants.
+        /// It ends at the last such row.
+        @exclusivity(unchecked) var variants = CodedColumn(holdsSeveral: true)
         @exclusivity(unchecked) var numbers = NumberColumn()
         /// For a column that few rows have: those rows. Its values then go by their position in this list.
         @exclusivity(unchecked) var sparseRows: [UInt16]?
@@ -13,11 +16,16 @@ struct Segment: Sendable {
         init(kind: SearchFieldKind) { codes = CodedColumn(holdsSeveral: kind == .tags) }
 
         fileprivate init(copying other: Column) {
-            (text, codes, numbers, sparseRows) = (other.text, other.codes, other.numbers, other.sparseRows)
+            text = other.text
+            codes = other.codes
+            variants = other.variants
+            numbers = other.numbers
+            sparseRows = other.sparseRows
         }
 
         var byteCount: Int {
-            text.byteCount + codes.byteCount + numbers.byteCount + (sparseRows?.count ?? 0) * 2
+            let values = text.byteCount + codes.byteCount + variants.byteCount + numbers.byteCount
+            return values + (sparseRows?.count ?? 0) * 2
         }
 
         /// Where the values of `rows` are.
@@ -44,18 +52,105 @@ struct Segment: Sendable {
         }
     }
 
-    private(set) var columns: [Column]
+    /// One column for each field. A column of a saved index is read and checked when it is first used.
+    struct Columns: RandomAccessCollection, Sendable {
+        fileprivate var slots: [Deferred<Column>]
+
+        var startIndex: Int { 0 }
+        var endIndex: Int { slots.count }
+
+        @inline(__always)
+        subscript(field: Int) -> Column { slots[field].value }
+    }
+
+    private(set) var columns: Columns
     /// Removed rows count too.
     var rowCount: Int
     var live: RowSet
 
     init(columns: [Column], rowCount: Int) {
-        (self.columns, self.rowCount, live) = (columns, rowCount, RowSet(allBelow: rowCount))
+        self.columns = Columns(slots: columns.map { Deferred($0) })
+        self.rowCount = rowCount
+        live = RowSet(allBelow: rowCount)
     }
 
     /// A column that no other copy of the index shares. Once a segment is built, only this may be written to.
     mutating func columnToEdit(_ field: Int) -> Column {
-        if !isKnownUniquelyReferenced(&columns[field]) { columns[field] = Column(copying: columns[field]) }
-        return columns[field]
+        columns.slots[field].edit { column in
+            if !isKnownUniquelyReferenced(&column) { column = Column(copying: column) }
+            return column
+        }
+    }
+}
+
+// MARK: Saving
+
+extension Segment {
+    init(
+        from reader: inout IndexReader, rowCount: Int, fields: [FieldInfo], dictionaries: [ValueDictionary]
+    ) throws {
+        self.rowCount = rowCount
+        live = try RowSet(from: &reader, below: rowCount)
+        let slots = try zip(fields, dictionaries).map { field, dictionary in
+            let shape = Column.Shape(
+                kind: field.kind, rowCount: rowCount, codeCount: dictionary.count,
+                variantCount: dictionary.variants.count)
+            return try reader.section(
+                fallback: { Column(emptyOf: shape) }, read: { try Column(from: &$0, shape: shape) })
+        }
+        columns = Columns(slots: slots)
+    }
+
+    func write(to writer: inout IndexWriter, fields: [FieldInfo]) {
+        live.write(to: &writer)
+        for (field, column) in zip(fields, columns) {
+            writer.writeSection { column.write(to: &$0, kind: field.kind) }
+        }
+    }
+}
+
+extension Segment.Column {
+    /// What the rest of the index expects of a saved column.
+    fileprivate struct Shape {
+        var kind: SearchFieldKind
+        var rowCount: Int
+        var codeCount: Int
+        var variantCount: Int
+    }
+
+    fileprivate convenience init(from reader: inout IndexReader, shape: Shape) throws {
+        self.init(kind: shape.kind)
+        switch shape.kind {
+        case .text:
+            text = try TextColumn(from: &reader)
+            try reader.require(text.values.count == shape.rowCount)
+        case .category, .tags:
+            codes = try CodedColumn(from: &reader, holdsSeveral: shape.kind == .tags, below: shape.codeCount)
+            variants = try CodedColumn(from: &reader, holdsSeveral: true, below: shape.variantCount)
+            try reader.require(codes.rowCount == shape.rowCount && variants.rowCount <= shape.rowCount)
+        case .number, .date, .flag:
+            numbers = try NumberColumn(from: &reader)
+            try reader.require(numbers.values.count == shape.rowCount)
+        }
+    }
+
+    fileprivate convenience init(emptyOf shape: Shape) {
+        self.init(kind: shape.kind)
+        switch shape.kind {
+        case .text: text.set([], at: shape.rowCount - 1)
+        case .category, .tags: codes.set([], at: shape.rowCount - 1)
+        case .number, .date, .flag: numbers = NumberColumn(Array(repeating: .nan, count: shape.rowCount))
+        }
+    }
+
+    fileprivate func write(to writer: inout IndexWriter, kind: SearchFieldKind) {
+        precondition(sparseRows == nil, "An index with sparse columns is never saved.")
+        switch kind {
+        case .text: text.write(to: &writer)
+        case .category, .tags:
+            codes.write(to: &writer)
+            variants.write(to: &writer)
+        case .number, .date, .flag: numbers.write(to: &writer)
+        }
     }
 }

@@ -16,12 +16,19 @@ package struct SegmentBuilder {
         init(kind: SearchFieldKind) { self.kind = kind }
     }
 
+    /// Where a spelling is in the field's dictionary.
+    struct Entry {
+        var code: UInt32
+        var variant: UInt32
+    }
+
     private let fields: [Values]
-    private let rowCount: Int
+    var rowCount: Int
     private var normalizer = TextNormalizer()
 
     init(fields: [FieldInfo], rowCount: Int) {
-        (self.fields, self.rowCount) = (fields.map { Values(kind: $0.kind) }, rowCount)
+        self.fields = fields.map { Values(kind: $0.kind) }
+        self.rowCount = rowCount
     }
 
     /// Adds the UTF-8 of a text, category or tags value.
@@ -43,42 +50,46 @@ package struct SegmentBuilder {
     }
 
     /// Turns this run's own numbers for a field's spellings into the codes that all segments share.
-    func codes(ofField field: Int, in dictionary: inout ValueDictionary) -> [UInt32] {
-        var (normalizer, folded) = (TextNormalizer(), [UInt8]())
+    func entries(ofField field: Int, in dictionary: inout ValueDictionary) -> [Entry] {
+        var normalizer = TextNormalizer()
+        var folded: [UInt8] = []
         return fields[field].spellings.strings.withValues { spellings in
             (0..<spellings.count).map { number in
                 folded.removeAll(keepingCapacity: true)
                 normalizer.append(spellings[number], to: &folded)
-                return folded.withUnsafeBufferPointer {
+                let code = folded.withUnsafeBufferPointer {
                     dictionary.code(forFolded: $0, spelling: spellings[number])
                 }
+                return Entry(code: code, variant: dictionary.variant(of: code, spelling: spellings[number]))
             }
         }
     }
 
     /// - Parameters:
-    ///   - codes: For each field, what ``codes(ofField:in:)`` gave.
+    ///   - entries: For each field, what ``entries(ofField:in:)`` gave.
     ///   - allowsSparseColumns: Whether to save memory with columns that cannot be edited.
-    func segment(codes: [[UInt32]], allowsSparseColumns: Bool) -> Segment {
-        let columns = zip(fields, codes).map { values, codes in
+    func segment(entries: [[Entry]], allowsSparseColumns: Bool) -> Segment {
+        let columns = zip(fields, entries).map { values, entries in
             let column = Segment.Column(kind: values.kind)
-            var (positions, size) = (values.rows, rowCount)
+            var positions = values.rows
+            var size = rowCount
             if allowsSparseColumns, positions.count * 8 < rowCount {
                 var rows: [UInt16] = []
                 positions = positions.map { row in
                     if rows.last != row { rows.append(row) }
                     return UInt16(rows.count - 1)
                 }
-                (column.sparseRows, size) = (rows, rows.count)
+                column.sparseRows = rows
+                size = rows.count
             }
-            fill(column, from: values, at: positions, size: size, codes: codes)
+            fill(column, from: values, at: positions, size: size, entries: entries)
             return column
         }
         return Segment(columns: columns, rowCount: rowCount)
     }
 
     private func fill(
-        _ column: Segment.Column, from values: Values, at positions: [UInt16], size: Int, codes: [UInt32]
+        _ column: Segment.Column, from values: Values, at positions: [UInt16], size: Int, entries: [Entry]
     ) {
         switch values.kind {
         case .text:
@@ -98,12 +109,30 @@ package struct SegmentBuilder {
         case .category, .tags:
             column.codes = CodedColumn(
                 holdsSeveral: values.kind == .tags, rowCount: size,
-                codes: values.codes.map { codes[Int($0)] },
+                codes: values.codes.map { entries[Int($0)].code },
                 rows: positions)
+            if entries.contains(where: { $0.variant != 0 }) {
+                column.variants = variants(values.codes.map { entries[Int($0)] }, at: positions)
+            }
         case .number, .date, .flag:
             var numbers = [Double](repeating: .nan, count: size)
             for (position, number) in zip(positions, values.numbers) { numbers[Int(position)] = number }
             column.numbers = NumberColumn(numbers)
         }
+    }
+
+    /// A row that has a value twice counts for its first spelling only.
+    private func variants(_ entries: [Entry], at positions: [UInt16]) -> CodedColumn {
+        var lastPositions = [Int](repeating: -1, count: Int(entries.lazy.map(\.code).max() ?? 0) + 1)
+        var variants: [UInt32] = []
+        var rows: [UInt16] = []
+        for (entry, position) in zip(entries, positions) where lastPositions[Int(entry.code)] != position {
+            lastPositions[Int(entry.code)] = Int(position)
+            guard entry.variant != 0 else { continue }
+            variants.append(entry.variant)
+            rows.append(position)
+        }
+        let rowCount = rows.last.map { Int($0) + 1 } ?? 0
+        return CodedColumn(holdsSeveral: true, rowCount: rowCount, codes: variants, rows: rows)
     }
 }

@@ -1,5 +1,7 @@
 /// The folded values of a text field in one segment. An empty value is no value.
 struct TextColumn: Sendable {
+    private static let shortLengths = [3, 5, 8]
+
     private(set) var values: ByteStrings
     private var trigrams: Trigrams?
     /// The rows that were written since the trigrams were built.
@@ -20,9 +22,10 @@ struct TextColumn: Sendable {
         guard tuning.wantsPostings(rows: values.count, stale: trigrams == nil ? nil : stale.count) else {
             return
         }
-        (trigrams, stale) = (Trigrams(values), RowSet())
+        trigrams = Trigrams(values)
+        stale = RowSet()
         shortRows = values.withValues { values in
-            [3, 5, 8].map { length in
+            Self.shortLengths.map { length in
                 (length, RowSet(allBelow: values.count).filter { values[$0].count <= length }.asBitset)
             }
         }
@@ -48,8 +51,9 @@ struct TextColumn: Sendable {
 
     /// A cheap superset of the rows that match.
     func rows(thatMayMatch pattern: TextPattern, among rows: RowSet) -> RowSet {
-        guard let trigrams, stale.isEmpty else { return rows }
-        return trigrams.narrow(rows, to: pattern, isAllRows: rows.count == values.count).rows
+        guard let trigrams else { return rows }
+        let found = trigrams.narrow(rows, to: pattern, isAllRows: rows.count == values.count).rows
+        return found.union(stale.intersection(rows))
     }
 
     /// A cheap superset of the rows whose values have at most `length` bytes.
@@ -79,7 +83,8 @@ struct TextColumn: Sendable {
         var words = [UInt64](repeating: 0, count: (values.count + 63) >> 6)
         pattern.bytes.withUnsafeBufferPointer { needle in
             values.withValues { values in
-                var (row, position) = (0, 0)
+                var row = 0
+                var position = 0
                 while let hit = values.bytes.find(needle, from: position, to: values.bytes.count) {
                     while row + 32 < values.count, values.offsets[row + 32] <= hit { row += 32 }
                     while values.offsets[row + 1] <= hit { row += 1 }
@@ -94,5 +99,24 @@ struct TextColumn: Sendable {
             }
         }
         return RowSet(words: words)
+    }
+}
+
+extension TextColumn {
+    init(from reader: inout IndexReader) throws {
+        values = try ByteStrings(from: &reader)
+        try reader.require(values.count <= RowSet.capacity)
+        stale = try RowSet(from: &reader, below: values.count)
+        guard try reader.bool() else { return }
+        trigrams = try Trigrams(from: &reader, maximumRowCount: values.count)
+        shortRows = try Self.shortLengths.map { ($0, try RowSet(from: &reader, below: values.count)) }
+    }
+
+    func write(to writer: inout IndexWriter) {
+        values.write(to: &writer)
+        stale.write(to: &writer)
+        writer.write(trigrams != nil)
+        trigrams?.write(to: &writer)
+        for short in shortRows { short.rows.write(to: &writer) }
     }
 }

@@ -5,7 +5,10 @@ struct ValueDictionary: Sendable {
     /// The folded values again, as columns, so that they are searched as fast as any text.
     private var chunks: [TextColumn] = []
     /// The number of live records with each code.
-    var counts: [Int32] = []
+    private(set) var counts: [Int32] = []
+    private(set) var variants = SpellingVariants()
+    /// The number of codes and variants that some live record has.
+    private(set) var usedCount = 0
 
     init() { _ = "".withBytes { code(forFolded: $0, spelling: $0) } }
 
@@ -13,10 +16,52 @@ struct ValueDictionary: Sendable {
     var foldedValues: ByteStrings { folded.strings }
 
     var byteCount: Int {
-        chunks.reduce(folded.byteCount + spellings.byteCount + counts.capacity * 4) { $0 + $1.byteCount }
+        chunks.reduce(folded.byteCount + spellings.byteCount + variants.byteCount + counts.capacity * 4) {
+            $0 + $1.byteCount
+        }
     }
 
-    func spelling(of code: UInt32) -> String { String(utf8: spellings[Int(code)]) }
+    /// The number of codes and variants that no live record has any more.
+    var unusedCount: Int { (count - 1) + (variants.count - 1) - usedCount }
+
+    /// The oldest spelling of a value that a live record has.
+    func spelling(of code: UInt32) -> String {
+        variants.replacement(for: code, recordCount: Int(counts[Int(code)]))
+            ?? spellings.withValues { String(utf8: $0[Int(code)]) }
+    }
+
+    /// The number of a spelling among the variants, or 0 if it is the value's first spelling.
+    mutating func variant(of code: UInt32, spelling: Bytes) -> UInt32 {
+        let isFirst = code == 0 || spellings.withValues { $0[Int(code)].elementsEqual(spelling) }
+        return isFirst ? 0 : variants.variant(of: code, spelling: spelling)
+    }
+
+    /// Counts a row's values in, with a `change` of 1, or out, with -1.
+    mutating func count(row: Int, of column: Segment.Column, by change: Int32) {
+        var usedCount = usedCount
+        func add(to count: inout Int32) {
+            usedCount += (count + change > 0 ? 1 : 0) - (count > 0 ? 1 : 0)
+            count += change
+        }
+        column.codes.visitCodes(of: row) { add(to: &counts[Int($0)]) }
+        if row < column.variants.rowCount {
+            column.variants.visitCodes(of: row) { add(to: &variants.counts[Int($0)]) }
+        }
+        self.usedCount = usedCount
+    }
+
+    /// Counts in all rows of columns that were just built.
+    mutating func countAllRows(of columns: [Segment.Column]) {
+        for column in columns {
+            column.codes.tally(RowSet(allBelow: column.codes.rowCount), into: &counts)
+            column.variants.tally(RowSet(allBelow: column.variants.rowCount), into: &variants.counts)
+        }
+        recountUsed()
+    }
+
+    private mutating func recountUsed() {
+        usedCount = counts.dropFirst().count { $0 > 0 } + variants.counts.dropFirst().count { $0 > 0 }
+    }
 
     mutating func code(forFolded value: Bytes, spelling: Bytes) -> UInt32 {
         let code = folded.number(of: value)
@@ -53,6 +98,30 @@ struct ValueDictionary: Sendable {
     }
 }
 
+extension ValueDictionary {
+    init(from reader: inout IndexReader) throws {
+        folded = try Interner(from: &reader)
+        spellings = try ByteStrings(from: &reader)
+        counts = try reader.counts()
+        variants = try SpellingVariants(from: &reader)
+        try reader.require(count > 0 && folded.count == count && spellings.count == count)
+        for first in stride(from: 0, to: count, by: RowSet.capacity) {
+            let chunk = try TextColumn(from: &reader)
+            try reader.require(chunk.values.count == min(count - first, RowSet.capacity))
+            chunks.append(chunk)
+        }
+        recountUsed()
+    }
+
+    func write(to writer: inout IndexWriter) {
+        folded.write(to: &writer)
+        spellings.write(to: &writer)
+        writer.write(MappableArray(counts))
+        variants.write(to: &writer)
+        for chunk in chunks { chunk.write(to: &writer) }
+    }
+}
+
 /// Codes of one dictionary, ready to be walked or tested.
 struct CodeSet: Sendable {
     let codes: [UInt32]
@@ -61,7 +130,8 @@ struct CodeSet: Sendable {
     init(_ codes: [UInt32]) {
         var bits = [UInt64](repeating: 0, count: Int((codes.max() ?? 0) >> 6) + 1)
         for code in codes { bits[Int(code >> 6)] |= 1 &<< UInt64(code) }
-        (self.codes, self.bits) = (codes, bits)
+        self.codes = codes
+        self.bits = bits
     }
 
     @inline(__always)

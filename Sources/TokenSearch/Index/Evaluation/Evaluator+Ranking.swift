@@ -103,7 +103,7 @@ extension Evaluator {
         ranking.take(topK.finish())
     }
 
-    private func text(_ field: Int, row: Int) -> ArraySlice<UInt8> {
+    private func text(_ field: Int, row: Int) -> Slice<MappableArray<UInt8>> {
         let (segment, row) = row.quotientAndRemainder(dividingBy: store.tuning.segmentSize)
         let column = store.segments[segment].columns[field]
         return column.text.values[column.sparseRows?.position(of: UInt16(row)) ?? row]

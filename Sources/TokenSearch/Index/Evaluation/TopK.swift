@@ -55,8 +55,3 @@ struct TopK {
         return order == 0 ? left.item < right.item : order < 0
     }
 }
-
-extension ArraySlice<UInt8> {
-    /// Negative, zero or positive, by byte order.
-    func compare(_ other: Self) -> Int { self == other ? 0 : lexicographicallyPrecedes(other) ? -1 : 1 }
-}

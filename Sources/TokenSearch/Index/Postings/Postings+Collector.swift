@@ -26,7 +26,8 @@ extension Postings {
             if slot.pointee.key != key { slot = insert(key) }
             let row = UInt16(truncatingIfNeeded: row)
             if slot.pointee.lastRow == row, slot.pointee.hasRow { return }
-            (slot.pointee.lastRow, slot.pointee.hasRow) = (row, true)
+            slot.pointee.lastRow = row
+            slot.pointee.hasRow = true
             if let place = storage?.advanced(by: Int(slot.pointee.cursor)) {
                 if slot.pointee.isBitset {
                     place[Int(row &>> 4)] |= 1 &<< row

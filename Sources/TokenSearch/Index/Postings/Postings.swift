@@ -2,10 +2,12 @@
 ///
 /// All sets share one array. Each is a sorted list or a bitset, whichever is smaller; its length tells which.
 struct Postings: Sendable {
-    private let keys: [UInt32]
-    private let offsets: [UInt32]
-    private let storage: [UInt16]
+    private let keys: MappableArray<UInt32>
+    private let offsets: MappableArray<UInt32>
+    private let storage: MappableArray<UInt16>
     let rowCount: Int
+    /// Set for postings in a saved index.
+    private var checks: LazyChecks?
 
     private var wordCount: Int { (rowCount + 63) >> 6 }
 
@@ -21,18 +23,23 @@ struct Postings: Sendable {
             collector.storage = $0.baseAddress
             source(&collector)
         }
-        (self.keys, self.offsets, self.storage, self.rowCount) = (keys, offsets, storage, rowCount)
+        self.keys = MappableArray(keys)
+        self.offsets = MappableArray(offsets)
+        self.storage = MappableArray(storage)
+        self.rowCount = rowCount
     }
 
-    var byteCount: Int { (keys.capacity + offsets.capacity) * 4 + storage.capacity * 2 }
+    var byteCount: Int { keys.byteCount + offsets.byteCount + storage.byteCount }
 
     /// A set goes by its position among the keys.
     func sets(withKeys range: ClosedRange<UInt32>) -> Range<Int> {
-        let first = keys.firstPosition(atLeast: range.lowerBound)
-        guard range.count > 1 else {
-            return first..<(first < keys.count && keys[first] == range.lowerBound ? first + 1 : first)
+        keys.withUnsafeBufferPointer { keys in
+            let first = keys.firstPosition(atLeast: range.lowerBound)
+            guard range.count > 1 else {
+                return first..<(first < keys.count && keys[first] == range.lowerBound ? first + 1 : first)
+            }
+            return first..<keys.firstPosition(atLeast: range.upperBound + 1)
         }
-        return first..<keys.firstPosition(atLeast: range.upperBound + 1)
     }
 
     func key(ofSet set: Int) -> UInt32 { keys[set] }
@@ -48,15 +55,27 @@ struct Postings: Sendable {
     }
 
     func rows(inSet set: Int) -> RowSet {
-        let entries = storage[Int(offsets[set])..<Int(offsets[set + 1])]
+        guard checks?.pass(CollectionOfOne(set), isSound: isSound) ?? true else { return RowSet() }
+        return withEntries(of: set, rows(in:))
+    }
+
+    private func rows(in entries: UnsafeBufferPointer<UInt16>) -> RowSet {
         guard entries.count == wordCount * 4 else { return RowSet(sorted: Array(entries)) }
         var words = [UInt64](repeating: 0, count: wordCount)
-        words.withUnsafeMutableBytes { words in entries.withUnsafeBytes { words.copyMemory(from: $0) } }
+        words.withUnsafeMutableBytes { $0.copyMemory(from: UnsafeRawBufferPointer(entries)) }
         return RowSet(words: words)
+    }
+
+    @inline(__always)
+    private func withEntries<Result>(of set: Int, _ body: (UnsafeBufferPointer<UInt16>) -> Result) -> Result {
+        storage.withUnsafeBufferPointer {
+            body(UnsafeBufferPointer(rebasing: $0[Int(offsets[set])..<Int(offsets[set + 1])]))
+        }
     }
 
     func rows(inAnyOf sets: some Collection<Int>) -> RowSet {
         guard sets.count > 1 else { return sets.first.map(rows(inSet:)) ?? RowSet() }
+        guard checks?.pass(sets, isSound: isSound) ?? true else { return RowSet() }
         let listed = sets.lazy.map { cost(of: $0..<$0 + 1) }.filter { $0 < wordCount * 4 }.reduce(0, +)
         // Setting a bit waits for the last write to its word. Setting a byte does not, which repays
         // packing the bytes afterwards once there are many.
@@ -100,6 +119,37 @@ struct Postings: Sendable {
             // The product has the low bit of each of eight bytes in its top byte.
             let eight = marks.loadUnaligned(fromByteOffset: index &* 8, as: UInt64.self)
             bytes[index] |= UInt8(truncatingIfNeeded: (eight &* 0x0102_0408_1020_4080) &>> 56)
+        }
+    }
+}
+
+// MARK: Saving
+
+extension Postings {
+    init(from reader: inout IndexReader, maximumRowCount: Int, keysBelow keyLimit: Int) throws {
+        rowCount = try reader.int(in: 0...maximumRowCount)
+        keys = try reader.array()
+        offsets = try reader.array()
+        storage = try reader.array(verifying: false)
+        checks = try LazyChecks(from: &reader, count: keys.count)
+        try reader.require(keys.isAscending && (keys.isEmpty || keys[keys.count - 1] < keyLimit))
+        try reader.require(offsets.count == keys.count + 1 && offsets.areOffsets(into: storage.count))
+    }
+
+    func write(to writer: inout IndexWriter) {
+        // New checksums must not vouch for damage in the file that these postings came from.
+        _ = checks?.pass(allSets, isSound: isSound)
+        writer.write(rowCount)
+        writer.write(keys)
+        writer.write(offsets)
+        writer.write(storage)
+        writer.write(MappableArray(allSets.map { withEntries(of: $0, LazyChecks.checksum) }))
+    }
+
+    private func isSound(_ set: Int, checksum: UInt32?) -> Bool {
+        withEntries(of: set) { entries in
+            if let checksum, LazyChecks.checksum(entries) != checksum { return false }
+            return rows(in: entries).isBelow(rowCount)
         }
     }
 }

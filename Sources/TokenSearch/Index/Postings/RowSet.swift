@@ -10,7 +10,10 @@ struct RowSet: Sendable {
 
     init() {}
 
-    init(sorted rows: [UInt16]) { (list, count) = (rows, rows.count) }
+    init(sorted rows: [UInt16]) {
+        list = rows
+        count = rows.count
+    }
 
     init(words: [UInt64], count: Int? = nil) {
         self.count = count ?? words.reduce(0) { $0 &+ $1.nonzeroBitCount }
@@ -166,19 +169,45 @@ struct RowSet: Sendable {
     }
 }
 
-extension Array where Element: FixedWidthInteger {
-    /// Binary search in a sorted array, with no branch to mispredict.
+// MARK: Saving
+
+extension RowSet {
+    init(from reader: inout IndexReader, below rowCount: Int) throws {
+        self.init(words: try reader.array(of: UInt64.self).array)
+        try reader.require(isBelow(rowCount))
+    }
+
+    func write(to writer: inout IndexWriter) { writer.write(MappableArray(bits)) }
+
+    /// Whether the rows are in order, and all less than `rowCount`.
+    func isBelow(_ rowCount: Int) -> Bool {
+        guard isBitset else {
+            return zip(list, list.dropFirst()).allSatisfy(<) && list.last.map { $0 < rowCount } ?? true
+        }
+        let last = words.count - 1
+        return last * 64 < rowCount && last * 64 + 64 - words[last].leadingZeroBitCount <= rowCount
+    }
+}
+
+extension UnsafeBufferPointer where Element: FixedWidthInteger {
+    /// Binary search in sorted elements, with no branch to mispredict.
     @inline(__always)
     func firstPosition(atLeast value: Element) -> Int {
-        withUnsafeBufferPointer { sorted in
-            var (base, length) = (0, sorted.count)
-            while length > 1 {
-                let half = length &>> 1
-                base &+= sorted[base &+ half &- 1] < value ? half : 0
-                length &-= half
-            }
-            return length == 1 && sorted[base] < value ? base &+ 1 : base
+        var base = 0
+        var length = count
+        while length > 1 {
+            let half = length &>> 1
+            base &+= self[base &+ half &- 1] < value ? half : 0
+            length &-= half
         }
+        return length == 1 && self[base] < value ? base &+ 1 : base
+    }
+}
+
+extension Array where Element: FixedWidthInteger {
+    @inline(__always)
+    func firstPosition(atLeast value: Element) -> Int {
+        withUnsafeBufferPointer { $0.firstPosition(atLeast: value) }
     }
 
     @inline(__always)

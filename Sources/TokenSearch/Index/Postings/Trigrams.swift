@@ -8,9 +8,16 @@ struct Trigrams: Sendable {
     private static let end: UInt8 = 0xFF
 
     private let postings: Postings
-    /// The rows for those ranges that are slow to gather, by the bounds of the range.
-    private var common: [ClosedRange<UInt32>: RowSet] = [:]
-    private let commonCost: Int
+    /// The rows for those ranges that are slow to gather, by ``commonKey(for:)``.
+    private let common: BitsetList
+
+    /// The cost from which the rows for a range are kept.
+    private static func commonCost(rowCount: Int) -> Int { max(rowCount / 10, 64) }
+
+    /// The first trigram of a range, with a top byte that tells how many bytes are free.
+    private static func commonKey(for keys: ClosedRange<UInt32>) -> UInt32 {
+        UInt32((keys.upperBound - keys.lowerBound).nonzeroBitCount) << 24 | keys.lowerBound
+    }
 
     init(_ values: ByteStrings) {
         postings = Postings(rowCount: values.count) { collector in
@@ -18,17 +25,30 @@ struct Trigrams: Sendable {
                 for row in 0..<values.count { Self.add(values[row], row: row, to: &collector) }
             }
         }
-        commonCost = max(values.count / 10, 64)
+        var common: [UInt32: RowSet] = [:]
         for freeBits: UInt32 in [8, 16] {
             var set = 0
             while set < postings.allSets.upperBound {
                 let first = (postings.key(ofSet: set) >> freeBits) << freeBits
                 let keys = first...first + (1 << freeBits - 1)
                 let sets = postings.sets(withKeys: keys)
-                if postings.cost(of: sets) >= commonCost { common[keys] = postings.rows(inAnyOf: sets) }
+                if postings.cost(of: sets) >= Self.commonCost(rowCount: values.count) {
+                    common[Self.commonKey(for: keys)] = postings.rows(inAnyOf: sets)
+                }
                 set = sets.upperBound
             }
         }
+        self.common = BitsetList(common, rowCount: values.count)
+    }
+
+    init(from reader: inout IndexReader, maximumRowCount: Int) throws {
+        postings = try Postings(from: &reader, maximumRowCount: maximumRowCount, keysBelow: 1 << 24)
+        common = try BitsetList(from: &reader, rowCount: postings.rowCount)
+    }
+
+    func write(to writer: inout IndexWriter) {
+        postings.write(to: &writer)
+        common.write(to: &writer)
     }
 
     @inline(__always)
@@ -49,7 +69,7 @@ struct Trigrams: Sendable {
         }
     }
 
-    var byteCount: Int { common.values.reduce(postings.byteCount) { $0 + $1.byteCount } }
+    var byteCount: Int { postings.byteCount + common.byteCount }
 
     /// The rows among `rows` that may match, and whether they all do.
     ///
@@ -78,11 +98,13 @@ struct Trigrams: Sendable {
             guard !found.isEmpty else { return (RowSet(), true) }
             sets.append((postings.cost(of: found), found.lowerBound))
         }
-        var (candidates, isNarrowed) = (rows, false)
+        var candidates = rows
+        var isNarrowed = false
         for (cost, set) in sets.sorted(by: { $0.cost < $1.cost }) {
             guard cost < candidates.count * Self.stepsPerValue else { break }
             let found = postings.rows(inSet: set)
-            (candidates, isNarrowed) = (isNarrowed ? candidates.intersection(found) : meet(found), true)
+            candidates = isNarrowed ? candidates.intersection(found) : meet(found)
+            isNarrowed = true
         }
         return (candidates, false)
     }
@@ -94,7 +116,10 @@ struct Trigrams: Sendable {
         let keys = Self.keys(startingWith: bytes[...])
         let sets = postings.sets(withKeys: keys)
         let cost = postings.cost(of: sets)
-        if cost >= commonCost, let rows = common[keys] { return rows }
+        if cost >= Self.commonCost(rowCount: postings.rowCount), let rows = common[Self.commonKey(for: keys)]
+        {
+            return rows
+        }
         return cost < valueCount * Self.stepsPerValue ? postings.rows(inAnyOf: sets) : nil
     }
 
