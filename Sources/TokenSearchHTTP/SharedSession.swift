@@ -6,7 +6,16 @@ import FoundationNetworking
 #endif
 
 /// The process's one `URLSession`. With libcurl 8, tearing down a session that has used https aborts.
-enum SharedSession {
+///
+/// It is the session's delegate, because on Linux a task's own delegate is not asked.
+final class SharedSession: NSObject, URLSessionTaskDelegate {
+    private struct Exchange {
+        var body: Data?
+        /// The 401 response that ended the request.
+        var refusal: URLResponse?
+    }
+
+    private static let delegate = SharedSession()
     private static let session: URLSession = {
         let configuration = URLSessionConfiguration.ephemeral
         configuration.urlCache = nil
@@ -14,26 +23,34 @@ enum SharedSession {
         configuration.httpCookieStorage = nil
         // Each transport has a limit of its own.
         configuration.httpMaximumConnectionsPerHost = 256
-        return URLSession(configuration: configuration)
+        return URLSession(configuration: configuration, delegate: delegate, delegateQueue: nil)
     }()
 
+    /// The requests under way, by their task's identifier.
+    private let exchanges = Locked<[Int: Exchange]>([:])
+
+    /// Cancelling this cancels the session's task, which must not happen on Linux.
     static func send(_ request: URLRequest) async throws -> (Data, URLResponse) {
-        let delegate = RequestDelegate(body: request.httpBody)
+        let answer = Promise<(Data, URLResponse)>()
+        let task = session.dataTask(with: request.withRewindableBody) { data, response, error in
+            if error == nil, let response {
+                answer.resolve(.success((data ?? Data(), response)))
+            } else {
+                answer.resolve(.failure(error ?? URLError(.badServerResponse)))
+            }
+        }
+        let id = task.taskIdentifier
+        delegate.exchanges.withValue { $0[id] = Exchange(body: request.httpBody) }
+        defer { delegate.exchanges.withValue { $0[id] = nil } }
+        task.resume()
         do {
-            return try await session.data(for: request.withRewindableBody, delegate: delegate)
+            return try await answer.value
         } catch {
-            guard let refusal = delegate.refusal.withValue({ $0 }) else { throw error }
+            if error is CancellationError { task.cancel() }
+            guard let refusal = delegate.exchanges.withValue({ $0[id]?.refusal }) else { throw error }
             return (Data(), refusal)
         }
     }
-}
-
-private final class RequestDelegate: NSObject, URLSessionTaskDelegate {
-    let body: Data?
-    /// The 401 response that ended the request.
-    let refusal = Locked<URLResponse?>(nil)
-
-    init(body: Data?) { self.body = body }
 
     /// The credentials went with the request, so a 401 is final. Default handling would hang on Linux.
     func urlSession(
@@ -43,7 +60,7 @@ private final class RequestDelegate: NSObject, URLSessionTaskDelegate {
         guard let response = challenge.failureResponse as? HTTPURLResponse, response.statusCode == 401 else {
             return completionHandler(.performDefaultHandling, nil)
         }
-        refusal.withValue { $0 = response }
+        exchanges.withValue { $0[task.taskIdentifier]?.refusal = response }
         completionHandler(.cancelAuthenticationChallenge, nil)
     }
 
@@ -57,7 +74,10 @@ private final class RequestDelegate: NSObject, URLSessionTaskDelegate {
     func urlSession(
         _ session: URLSession, task: URLSessionTask,
         needNewBodyStream completionHandler: @escaping @Sendable (InputStream?) -> Void
-    ) { completionHandler(body.map(InputStream.init(data:))) }
+    ) {
+        let body = exchanges.withValue { $0[task.taskIdentifier]?.body }
+        completionHandler(body.map(InputStream.init(data:)))
+    }
 }
 
 extension URLRequest {

@@ -1,5 +1,6 @@
 import Foundation
 import TokenSearch
+@_exported import TokenSearchHTTP
 
 /// How to talk to an OpenSearch server, and how to lay out a new index.
 public struct SearchOpenSearchConfiguration: Sendable {
@@ -31,8 +32,16 @@ public struct SearchOpenSearchConfiguration: Sendable {
     public var credentials: Credentials?
     /// The seconds that one attempt at a search may take. A write gets twelve times as long.
     public var timeout: TimeInterval
-    /// How often to try again when the server answers 429 or 503, or a shard fails.
+    /// How often to try a search again after a 429, 502, 503 or 504, a failed shard or a lost connection.
+    ///
+    /// With 0, nothing is tried again, not even a write.
     public var retries: Int
+    /// For how many seconds one step of a write is tried again, after the same faults or a time-out.
+    public var writeRetryDuration: TimeInterval = 300
+    /// How requests are sent; nil for a new `SearchHTTPTransport()` for each store.
+    ///
+    /// Set one to trust a private certificate authority, to sign requests, or to allow more at once.
+    public var transport: SearchHTTPTransport?
     /// The number of shards of a new index; nil for the server's default.
     public var shards: Int?
     /// The number of replicas of a new index; nil for the server's default.
@@ -43,16 +52,26 @@ public struct SearchOpenSearchConfiguration: Sendable {
         credentials: Credentials? = nil, timeout: TimeInterval = 10, retries: Int = 3, shards: Int? = nil,
         replicas: Int? = nil
     ) {
-        (self.credentials, self.timeout, self.retries) = (credentials, timeout, retries)
-        (self.shards, self.replicas) = (shards, replicas)
+        self.credentials = credentials
+        self.timeout = timeout
+        self.retries = retries
+        self.shards = shards
+        self.replicas = replicas
     }
 
     func validate() throws {
         guard (0.001...86_400).contains(timeout), retries >= 0 else {
-            throw SearchError("The time-out must be between a millisecond and a day, and retries at least 0.")
+            throw SearchError(
+                "The time-out must be between a millisecond and a day, and retries at least 0.",
+                code: .invalidArgument)
+        }
+        guard (0...86_400).contains(writeRetryDuration) else {
+            throw SearchError("writeRetryDuration must be between 0 and a day.", code: .invalidArgument)
         }
         guard credentials?.header.utf8.allSatisfy({ $0 >= 0x20 && $0 < 0x7F }) ?? true else {
-            throw SearchError("The token holds a line break or another character that HTTP cannot carry.")
+            throw SearchError(
+                "The token holds a line break or another character that HTTP cannot carry.",
+                code: .invalidArgument)
         }
     }
 }

@@ -11,6 +11,9 @@ where Record.ID: Encodable {
     var tuning = Tuning()
     /// The index behind the alias, once its schema has been checked.
     private let checked = Locked<(index: String, until: Date)?>(nil)
+    /// Turned off once the server has refused a fuzzy query.
+    private let allowsFuzzyQueries = Locked(true)
+    private let signal = SearchChangeSignal()
 
     /// True.
     public var isRemote: Bool { true }
@@ -27,7 +30,8 @@ where Record.ID: Encodable {
         _ url: URL, schema: SearchSchema<Record>, configuration: SearchOpenSearchConfiguration = .init()
     ) throws {
         try schema.validate()
-        (self.schema, client) = (schema, try Client(url, configuration: configuration))
+        self.schema = schema
+        client = try Client(url, configuration: configuration)
     }
 
     /// Fills a new index, and only then points the name in `url` at it. A failed load loses nothing.
@@ -73,86 +77,111 @@ where Record.ID: Encodable {
     ///
     /// OpenSearch has no transactions: if this throws, some records may be in. It is safe to repeat.
     public func upsert(_ records: some Sequence<Record> & Sendable) async throws {
+        defer { signal.send() }
         try await client.reporting { try await loader().upsert(records) }
     }
 
     /// Removes the records with these ids, if there are any. It is safe to repeat.
     public func remove(ids: some Sequence<Record.ID> & Sendable) async throws {
+        defer { signal.send() }
         try await client.reporting { try await loader().remove(ids: ids) }
     }
 
-    /// Answers a request in full, or throws. Cancelling the task closes its connection.
+    /// Reports each ``upsert(_:)`` and ``remove(ids:)`` of this store and its copies, but no other writer's.
+    public func changes() -> AsyncStream<Void>? { signal.stream() }
+
+    /// Answers a request in full, or throws. It returns at once when its task is cancelled.
     public func answer(_ request: SearchRequest) async throws -> SearchResponse<Record> {
         let request = try request.compiled(for: schema.catalog)
         return try await client.reporting {
             if let (index, until) = checked.withValue({ $0 }), until > Date() {
                 do {
-                    return try await searcher(index).answer(request)
+                    return try await answer(request, from: index)
                 } catch let fault as Fault where fault.isMissingIndex {
                     // A load has replaced it.
                 }
             }
-            return try await searcher(checkedIndex()).answer(request)
+            return try await answer(request, from: checkedIndex(client))
         }
     }
 
-    private func searcher(_ index: String) -> Searcher {
-        Searcher(client: client, index: index, queries: Queries(catalog: schema.catalog), tuning: tuning)
+    private func answer(_ request: CompiledRequest, from index: String) async throws -> SearchResponse<Record>
+    {
+        var queries = Queries(catalog: schema.catalog, clauseBudget: tuning.clauseBudget)
+        queries.allowsFuzzyQueries = allowsFuzzyQueries.withValue { $0 }
+        func search() async throws -> SearchResponse<Record> {
+            try await Searcher(
+                client: client, index: index, alias: client.index, queries: queries, tuning: tuning
+            ).answer(request)
+        }
+        do {
+            do {
+                return try await search()
+            } catch let fault as Fault
+                where fault.status == 400 && queries.allowsFuzzyQueries && !request.respellings.isEmpty
+            {
+                // A server that forbids expensive queries says so only in words, so try without them.
+                queries.allowsFuzzyQueries = false
+                let response = try await search()
+                allowsFuzzyQueries.withValue { $0 = false }
+                return response
+            }
+        } catch var fault as Fault where fault.status == 400 {
+            fault.code = .unsupportedQuery
+            throw fault
+        }
     }
 
-    private func loader() async throws -> Loader<Record> {
-        Loader(searcher: searcher(try await checkedIndex()), schema: schema, isNew: false)
-    }
-
-    private func checkedIndex() async throws -> String {
+    private func checkedIndex(_ client: Client) async throws -> String {
         let (index, manifest) = try await client.describe(client.index)
         try manifest.check(against: schema.catalog, store: client.name, remedy: "Load it again.")
         checked.withValue { $0 = (index, Date(timeIntervalSinceNow: 30)) }
         return index
     }
 
+    // MARK: Writing
+
+    private func writersSearcher(_ index: String) -> Searcher {
+        Searcher(
+            client: client.writing, index: index, alias: nil, queries: Queries(catalog: schema.catalog),
+            tuning: tuning)
+    }
+
+    private func loader() async throws -> Loader<Record> {
+        Loader(
+            searcher: writersSearcher(try await checkedIndex(client.writing)), schema: schema, isNew: false)
+    }
+
     private func load(_ records: some Sequence<Record>, replacing: Bool, metadata: String?) async throws {
+        let client = client.writing
         let old = try await indexToReplace(evenIfOccupied: replacing)
-        let new = client.index + "-" + UUID().uuidString.lowercased()
+        let new = client.newIndexName()
+        var aliases: [String: JSON] = [:]
         do {
-            try await change(
-                "PUT", new, Mapping.index(schema.catalog, metadata: metadata, client.configuration))
-            try await Loader(searcher: searcher(new), schema: schema, isNew: true).upsert(records)
-            try await change("PUT", "\(new)/_settings", ["refresh_interval": .null])
+            try await client.create(
+                new, layout: Mapping.index(schema.catalog, metadata: metadata, client.configuration))
+            try await Loader(searcher: writersSearcher(new), schema: schema, isNew: true).upsert(records)
+            try await client.change("PUT", "\(new)/_settings", ["refresh_interval": .null])
             // Had someone deleted the index meanwhile, the next write would have made a bare one.
             _ = try await client.describe(new)
+            if let old { aliases = try await client.aliases(of: old) }
         } catch {
-            // In a task of its own, since this one may have been cancelled.
-            await Task { [client] in _ = try? await client.send("DELETE", new, as: Acknowledgement.self) }
-                .value
+            await client.deleteIfPossible(new)
             throw error
         }
-        // Whatever this throws, the new index stays: the switch may have happened all the same.
-        let add: JSON = [
-            "add": ["index": .string(new), "alias": .string(client.index), "is_write_index": true]
-        ]
-        let remove = old.map { ["remove_index": ["index": .string($0)]] as JSON }
-        try await change("POST", "_aliases", ["actions": .array([remove, add].compactMap { $0 })])
+        try await client.switchAliases(from: old, to: new, keeping: aliases)
+        await client.deleteRetiredIndexes(including: old)
     }
 
     private func indexToReplace(evenIfOccupied: Bool) async throws -> String? {
         do {
-            let index = try await client.describe(client.index).index
-            if !evenIfOccupied, try await searcher(index).run([["size": 0]])[0].total > 0 {
+            let index = try await client.writing.describe(client.index).index
+            if !evenIfOccupied, try await writersSearcher(index).run([["size": 0]])[0].total > 0 {
                 throw SearchError.occupied(client.name)
             }
             return index
         } catch let fault as Fault where fault.isMissingIndex {
             return nil
-        }
-    }
-
-    private func change(_ method: String, _ path: String, _ body: JSON) async throws {
-        let reply: Acknowledgement = try await client.retrying {
-            try await client.send(method, path, body.line, isWrite: true)
-        }
-        guard reply.acknowledged else {
-            throw Fault(status: 504, message: "did not confirm \(method) \(path) in time.")
         }
     }
 }

@@ -1,5 +1,4 @@
 import Foundation
-import TokenSearch
 
 /// JSON to send. Text only ever enters a request through here, and so is always escaped.
 enum JSON: Equatable, Sendable {
@@ -19,53 +18,22 @@ enum JSON: Equatable, Sendable {
         return .object(members.merging(other) { $1 })
     }
 
+    var members: [String: JSON]? { if case .object(let members) = self { members } else { nil } }
+
+    func member(_ path: String...) -> JSON? { path.reduce(self as JSON?) { $0?.members?[$1] } }
+
     /// The JSON on one line, with its line break.
-    var line: [UInt8] {
-        var bytes: [UInt8] = []
-        write(to: &bytes)
-        bytes.append(0x0A)
-        return bytes
-    }
+    func line() throws -> Data { try Self.lines([self]) }
 
-    private func write(to bytes: inout [UInt8]) {
-        switch self {
-        case .null: bytes += "null".utf8
-        case .bool(let value): bytes += String(value).utf8
-        case .integer(let value): bytes += String(value).utf8
-        case .number(let value): bytes += String(value).utf8
-        case .string(let text): Self.write(text, to: &bytes)
-        case .array(let items):
-            bytes.append(UInt8(ascii: "["))
-            for (index, item) in items.enumerated() {
-                if index > 0 { bytes.append(UInt8(ascii: ",")) }
-                item.write(to: &bytes)
-            }
-            bytes.append(UInt8(ascii: "]"))
-        case .object(let members):
-            bytes.append(UInt8(ascii: "{"))
-            // The same search is then the same bytes, which is what the server's cache goes by.
-            for (index, member) in members.sorted(by: { $0.key < $1.key }).enumerated() {
-                if index > 0 { bytes.append(UInt8(ascii: ",")) }
-                Self.write(member.key, to: &bytes)
-                bytes.append(UInt8(ascii: ":"))
-                member.value.write(to: &bytes)
-            }
-            bytes.append(UInt8(ascii: "}"))
+    /// Each value on a line of its own.
+    static func lines(_ values: [JSON]) throws -> Data {
+        let encoder = JSONEncoder()
+        // The same search is then the same bytes, which is what the server's cache goes by.
+        encoder.outputFormatting = [.sortedKeys, .withoutEscapingSlashes]
+        return try values.reduce(into: Data()) { data, value in
+            data += try encoder.encode(value)
+            data.append(UInt8(ascii: "\n"))
         }
-    }
-
-    private static func write(_ text: String, to bytes: inout [UInt8]) {
-        let (quote, backslash) = (UInt8(ascii: "\""), UInt8(ascii: "\\"))
-        bytes.append(quote)
-        for byte in text.utf8 {
-            if byte < 0x20 {
-                bytes += ((byte < 0x10 ? "\\u000" : "\\u00") + String(byte, radix: 16)).utf8
-                continue
-            }
-            if byte == quote || byte == backslash { bytes.append(backslash) }
-            bytes.append(byte)
-        }
-        bytes.append(quote)
     }
 }
 
@@ -79,7 +47,20 @@ extension JSON: ExpressibleByBooleanLiteral, ExpressibleByIntegerLiteral, Expres
     init(dictionaryLiteral members: (String, JSON)...) { self = .object(Dictionary(members) { $1 }) }
 }
 
-extension JSON: Decodable {
+extension JSON: Codable {
+    func encode(to encoder: any Encoder) throws {
+        var container = encoder.singleValueContainer()
+        switch self {
+        case .null: try container.encodeNil()
+        case .bool(let value): try container.encode(value)
+        case .integer(let value): try container.encode(value)
+        case .number(let value): try container.encode(value)
+        case .string(let text): try container.encode(text)
+        case .array(let items): try container.encode(items)
+        case .object(let members): try container.encode(members)
+        }
+    }
+
     init(from decoder: any Decoder) throws {
         let container = try decoder.singleValueContainer()
         if container.decodeNil() {

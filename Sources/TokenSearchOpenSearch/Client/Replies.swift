@@ -1,36 +1,5 @@
 import TokenSearch
 
-/// An answer of the server's that is not what was asked for.
-struct Fault: Error {
-    /// OpenSearch's description of an error.
-    struct Cause: Decodable {
-        var type: String?
-        var reason: String?
-        var rootCause: [Cause]?
-
-        var text: String {
-            rootCause?.first?.text
-                ?? [reason, type.map { "(\($0))" }].compactMap { $0 }.joined(separator: " ")
-        }
-    }
-
-    var status: Int
-    var message: String
-    var isMissingIndex = false
-    var retryAfter: Double?
-
-    var isTemporary: Bool { status == 429 || status == 503 }
-}
-
-extension Fault {
-    init(status: Int, _ cause: Cause?, prefix: String = "") {
-        let detail = cause?.text ?? ([401, 403].contains(status) ? "Check the credentials." : "")
-        self.init(
-            status: status, message: "\(prefix)answered \(status)" + (detail.isEmpty ? "." : ": \(detail)"),
-            isMissingIndex: cause?.type == "index_not_found_exception")
-    }
-}
-
 struct Acknowledgement: Decodable { var acknowledged: Bool }
 
 struct Refreshed: Decodable { var _shards: Shards }
@@ -47,7 +16,9 @@ struct Shards: Decodable {
     func check(needsAll: Bool) throws {
         guard failed > 0 || (needsAll && successful < total) else { return }
         let cause = failures?.first?.reason.map { ": \($0.text)" } ?? "."
-        throw Fault(status: 503, message: "got an answer from only \(successful) of \(total) shards\(cause)")
+        throw Fault(
+            "got an answer from only \(successful) of \(total) shards\(cause)", code: .unavailable,
+            isTemporary: true)
     }
 }
 
@@ -56,6 +27,7 @@ struct SearchReply: Decodable {
         struct Source: Decodable { var record: String }
 
         var _id: String
+        var _index: String?
         var _source: Source?
         var sort: [JSON]?
     }
@@ -93,18 +65,22 @@ struct SearchReply: Decodable {
 
     var total: Int { hits?.total?.value ?? 0 }
 
-    /// Throws unless the answer is whole.
-    func check() throws {
+    /// Throws unless the answer is whole, and its records are from `index`.
+    func check(isFrom index: String) throws {
         if let error { throw Fault(status: status ?? 500, error) }
-        if timedOut == true { throw Fault(status: 504, message: "ran out of time for the search.") }
-        guard let _shards, hits != nil else { throw Fault(status: 502, message: "sent no results.") }
+        if timedOut == true { throw Fault("ran out of time for the search.", code: .timedOut) }
+        guard let _shards, hits != nil else { throw Fault("sent no results.", code: .invalidResponse) }
         try _shards.check(needsAll: true)
+        if let other = hits?.hits.first?._index, other != index {
+            var fault = Fault("replaced the index during the search.", code: .unavailable)
+            fault.type = Fault.missingIndexType
+            throw fault
+        }
     }
 }
 
 struct BulkReply: Decodable {
     struct Item: Decodable {
-        var _id: String?
         var status: Int
         var error: Fault.Cause?
     }

@@ -126,21 +126,15 @@ enum Mapping {
 extension Client {
     /// The index that an alias stands for, and what it says about itself.
     func describe(_ alias: String) async throws -> (index: String, manifest: StoreManifest) {
-        let reply = try await retrying { try await send("GET", "\(alias)/_mapping", as: JSON.self) }
+        let reply = try await sendRetrying("GET", "\(alias)/_mapping", as: JSON.self)
         guard case .object(let indexes) = reply, indexes.count == 1, let (index, body) = indexes.first,
             case .object(let ours)? = body.member("mappings", "_meta", "token_search"),
             case .integer(let format)? = ours["format"]
-        else { throw SearchError("\(name) is an index, but not a search store.") }
+        else { throw SearchError("\(name) is an index, but not a search store.", code: .notFound) }
         try StoreManifest.check(format: format, supported: Mapping.format, store: name)
         guard case .string(let text)? = ours["manifest"],
             let manifest = try? JSONDecoder().decode(StoreManifest.self, from: Data(text.utf8))
-        else { throw SearchError("\(name) is damaged: its description cannot be read.") }
+        else { throw SearchError("\(name) is damaged: its description cannot be read.", code: .damaged) }
         return (index, manifest)
-    }
-}
-
-extension JSON {
-    fileprivate func member(_ path: String...) -> JSON? {
-        path.reduce(self as JSON?) { if case .object(let members)? = $0 { members[$1] } else { nil } }
     }
 }

@@ -6,22 +6,44 @@ struct Queries {
     typealias Part = Mapping.Part
 
     let catalog: Catalog
+    var clauseBudget = Self.clauseBudget
+    /// False for a server that has turned off `search.allow_expensive_queries`.
+    var allowsFuzzyQueries = true
 
-    func query(_ filter: CompiledFilter) throws -> JSON {
+    func query(_ filter: CompiledFilter) throws -> JSON { try counted(filter).query }
+
+    private func counted(_ filter: CompiledFilter) throws -> Counted {
         switch filter {
-        case .everything: return ["match_all": [:]]
-        case .nothing: return ["match_none": [:]]
-        case .all(let filters): return Self.all(try filters.map(query))
-        case .any(let filters): return Self.any(try filters.map(query))
-        case .not(let filter): return ["bool": ["must_not": try query(filter)]]
-        case .text(let field, let pattern): return query(field, pattern)
-        case .has(let field): return ["exists": ["field": .string(Part.value.of(field))]]
+        case .everything: return Counted(query: ["match_all": [:]])
+        case .nothing: return Counted(query: ["match_none": [:]])
+        case .all(let filters):
+            return Self.joining(try filters.map(counted), budget: clauseBudget, with: Self.all)
+        case .any(let filters):
+            return Self.joining(try filters.map(counted), budget: clauseBudget, with: Self.any)
+        case .not(let filter):
+            // The server adds a clause that matches everything.
+            let inner = try counted(filter)
+            return Counted(query: ["bool": ["must_not": inner.query]], clauses: inner.clauses + 1)
+        case .text(let field, let pattern): return Counted(query: query(field, pattern))
+        case .has(let field): return Counted(query: ["exists": ["field": .string(Part.value.of(field))]])
         case .closure(let preset): throw catalog.refusal(ofClosure: preset, by: "OpenSearch")
         case .range(let field, let range):
             let bounds = ["gte": range.lowerBound, "lt": range.upperBound].filter(\.value.isFinite)
-            guard !bounds.isEmpty else { return try query(.has(field: field)) }
-            return ["range": [Part.value.of(field): .object(bounds.mapValues(JSON.number))]]
+            guard !bounds.isEmpty else { return try counted(.has(field: field)) }
+            // The server makes two queries of a range, one on points and one on doc values.
+            return Counted(
+                query: ["range": [Part.value.of(field): .object(bounds.mapValues(JSON.number))]], clauses: 2)
         }
+    }
+
+    /// Matches at least the records that have a word near the misspelt one in `field`.
+    func candidates(for spelling: Spelling, in field: Int) -> JSON {
+        guard allowsFuzzyQueries else { return Self.any(spelling.clues.map { query(field, $0) }) }
+        let near: JSON = [
+            "value": .string(spelling.word), "fuzziness": .integer(spelling.allowedEdits),
+            "rewrite": "constant_score",
+        ]
+        return ["fuzzy": [Part.words.of(field): near]]
     }
 
     static func all(_ queries: [JSON]) -> JSON { ["bool": ["filter": .array(queries)]] }
@@ -58,8 +80,13 @@ struct Queries {
     private func ranked(_ filter: JSON, worstFirst tiers: [[RankingTerm]]) -> JSON {
         let scores = tiers.enumerated().map { index, needles -> JSON in
             let matches = Self.any(needles.map { query($0.field, $0.pattern) })
-            return ["constant_score": ["filter": matches, "boost": .integer(index + 1)]]
+            return ["filter": matches, "weight": .integer(index + 1)]
         }
+        // Unlike the parts of a `dis_max`, score functions do not add to the query's clauses.
+        let scored: JSON = [
+            "query": Self.all([filter]), "functions": .array(scores + [["weight": 0]]), "score_mode": "max",
+            "boost_mode": "replace",
+        ]
         let isTags = tiers.map { catalog.fields[$0[0].field].kind == .tags }
         let parameters: JSON = [
             "fields": .strings(zip(tiers, isTags).map { ($1 ? Part.lengths : .length).of($0[0].field) }),
@@ -68,7 +95,7 @@ struct Queries {
         ]
         let script: JSON = ["source": .string(Self.rankScript), "params": parameters]
         return [
-            "query": ["bool": ["filter": filter, "should": ["dis_max": ["queries": .array(scores)]]]],
+            "query": ["function_score": scored],
             "sort": [["_script": ["type": "number", "order": "desc", "script": script]], "order"],
             "track_scores": true,
         ]

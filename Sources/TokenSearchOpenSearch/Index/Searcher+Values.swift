@@ -27,13 +27,11 @@ extension Searcher {
     }
 
     /// The words or values of the records that have a near word. ``Spelling`` has the last say.
-    func listing(_ request: CompiledRequest.Respelling, _ field: Int, within edits: Int) throws -> Listing {
-        let near: JSON = [
-            "value": .string(request.spelling.word), "fuzziness": .integer(edits),
-            "rewrite": "constant_score",
-        ]
-        return Listing(
-            query: Queries.all([try queries.query(request.filter), ["fuzzy": [Part.words.of(field): near]]]),
+    func listing(_ request: CompiledRequest.Respelling, _ field: Int) throws -> Listing {
+        Listing(
+            query: Queries.all([
+                try queries.query(request.filter), queries.candidates(for: request.spelling, in: field),
+            ]),
             part: (queries.catalog.fields[field].kind.isChoice ? Part.value : .words).of(field),
             size: tuning.buckets)
     }
@@ -65,7 +63,8 @@ extension Searcher {
             isRankedByServer(facet)
             ? (reply.aggregations ?? [:]).values.flatMap { $0.buckets ?? [] }
             : try await buckets(of: listing(facet), from: reply)
-        var (values, seen) = ([[UInt8]: Aggregates.ValueCount](), Set<[UInt8]>())
+        var values: [[UInt8]: Aggregates.ValueCount] = [:]
+        var seen: Set<[UInt8]> = []
         for bucket in found where seen.insert(Array(bucket.text.utf8)).inserted {
             // Two writers at once may each have brought their own spelling of a new value.
             let (folded, spelling) = Mapping.split(label: bucket.text)

@@ -9,6 +9,7 @@ struct Tuning: Sendable {
     /// The most values that one aggregation brings back.
     var buckets = 2000
     var bulkBytes = 4_000_000
+    var clauseBudget = Queries.clauseBudget
 }
 
 /// Answers a request from one index, in a single round trip unless a page is deep or a list is long.
@@ -16,18 +17,20 @@ struct Searcher {
     typealias Part = Mapping.Part
 
     let client: Client
+    /// The index whose schema has been checked.
     let index: String
+    /// The alias to search through, so that its filter applies; nil to search the index itself.
+    let alias: String?
     let queries: Queries
     let tuning: Tuning
 
     func answer<Record: Decodable>(_ request: CompiledRequest) async throws -> SearchResponse<Record> {
-        let stages = request.respellings.map(\.spelling.stages)
         let searches: [[JSON]] = try [
             request.page.map { [try firstSearch(for: $0)] } ?? [],
             request.counts.map { ["query": try queries.query($0), "size": 0, "track_total_hits": true] },
             request.facets.map(firstSearch), request.extents.map(search),
-            zip(request.respellings, stages).flatMap { request, stages in
-                try request.fields.map { try listing(request, $0, within: stages.count).search() }
+            request.respellings.flatMap { request in
+                try request.fields.map { try listing(request, $0).search() }
             },
         ]
         var replies = try await run(Array(searches.joined()))[...]
@@ -50,10 +53,10 @@ struct Searcher {
             let found = replies.removeFirst().aggregations
             return found?["least"]?.value.flatMap { least in found?["greatest"]?.value.map { least...$0 } }
         }
-        for (request, stages) in zip(request.respellings, stages) {
+        for request in request.respellings {
             var spelling = request.spelling
             for field in request.fields {
-                let listing = try listing(request, field, within: stages.count)
+                let listing = try listing(request, field)
                 for bucket in try await buckets(of: listing, from: replies.removeFirst()) {
                     bucket.text.withBytes { spelling.consider($0, times: bucket.docCount) }
                 }
@@ -64,21 +67,22 @@ struct Searcher {
     }
 
     /// Runs searches in one round trip. Every reply is whole.
-    func run(_ searches: [JSON], atPointInTime: Bool = false) async throws -> [SearchReply] {
+    func run(_ searches: [JSON]) async throws -> [SearchReply] {
         struct Replies: Decodable { var responses: [SearchReply] }
         guard !searches.isEmpty else { return [] }
         let header: JSON = ["allow_partial_search_results": false]
-        let timeout: JSON = "\(Int(client.configuration.timeout * 1000))ms"
-        let body = searches.flatMap { header.line + $0.adding(["timeout": timeout]).line }
+        // A boost of 1 changes nothing, but fails once a load has deleted the index that was checked.
+        let settings: [String: JSON] = [
+            "timeout": "\(Int(client.configuration.timeout * 1000))ms", "indices_boost": [[index: 1]],
+        ]
+        let body = try JSON.lines(searches.flatMap { [header, $0.adding(settings)] })
         return try await client.retrying {
-            let replies =
-                atPointInTime
-                ? [try await client.send("POST", "_search", searches[0].adding(["timeout": timeout]).line)]
-                : try await client.send("POST", "\(index)/_msearch", body, as: Replies.self).responses
+            let replies = try await client.send("POST", "\(alias ?? index)/_msearch", body, as: Replies.self)
+                .responses
             guard replies.count == searches.count else {
-                throw Fault(status: 502, message: "left out an answer.")
+                throw Fault("left out an answer.", code: .invalidResponse)
             }
-            for reply in replies { try reply.check() }
+            for reply in replies { try reply.check(isFrom: index) }
             return replies
         }
     }
@@ -96,32 +100,26 @@ struct Searcher {
         ])
     }
 
-    /// Walks past the result window, over one state of the index, and fetches only the page's records.
+    /// Walks past the result window, and fetches only the page's records.
+    ///
+    /// It uses no point in time, which older servers lack and which needs permissions of its own.
     private func deepHits(of page: CompiledRequest.Page, upTo end: Int) async throws -> [SearchReply.Hit] {
-        struct Point: Decodable { var pitId: String }
-        let path = "\(index)/_search/point_in_time?keep_alive=1m&allow_partial_pit_creation=false"
-        let point = try await client.retrying { try await client.send("POST", path, as: Point.self).pitId }
-        defer {
-            // It expires by itself if this fails.
-            let body = (["pit_id": [.string(point)]] as JSON).line
-            Task { [client] in try? await client.send("DELETE", "_search/point_in_time", body, as: JSON.self)
-            }
-        }
-        var search = try queries.search(page).adding([
-            "pit": ["id": .string(point), "keep_alive": "1m"], "track_total_hits": false,
-        ])
-        var (hits, position) = ([SearchReply.Hit](), 0)
+        var search = try queries.search(page).adding(["track_total_hits": false])
+        var hits: [SearchReply.Hit] = []
+        var position = 0
         while position < end {
             let isSkipping = position < page.range.lowerBound
             let size = min(tuning.window, (isSkipping ? page.range.lowerBound : end) - position)
             search = search.adding(["size": .integer(size), "_source": isSkipping ? false : ["record"]])
-            let found = try await run([search], atPointInTime: true)[0].hits?.hits ?? []
+            let found = try await run([search])[0].hits?.hits ?? []
             guard let last = found.last?.sort else { break }
             if !isSkipping { hits += found }
             position += found.count
             search = search.adding(["search_after": .array(last)])
         }
-        return hits
+        // A record that changed during the walk may have been met twice.
+        var seen: Set<String> = []
+        return hits.filter { seen.insert($0._id).inserted }
     }
 
     private func search(for extent: CompiledRequest.Extent) throws -> JSON {

@@ -22,7 +22,7 @@ import TokenSearchTestSupport
         _ reply: @escaping @Sendable (ScriptedServer.Request, Int) -> ScriptedServer.Reply
     ) throws -> ScriptedServer {
         let index = try Mapping.index(Thing.schema.catalog, metadata: nil, .init())
-        let mapping = String(utf8: (["things-1": index] as JSON).line)
+        let mapping = String(utf8: try (["things-1": index] as JSON).line())
         return try ScriptedServer { request, earlier in
             if request.line.hasSuffix("_mapping") { return .json(mapping) }
             if request.line.hasSuffix("_msearch") || request.line.hasSuffix("_bulk") {
@@ -46,11 +46,18 @@ import TokenSearchTestSupport
         #expect(try await store(server).ids() == [7])
     }
 
-    @Test(arguments: [(429, 3), (503, 3), (400, 1), (500, 1)])
-    func retriesAreBoundedAndOnlyForABusyServer(status: Int, attempts: Int) async throws {
+    @Test(
+        arguments: [
+            (429, 3, .unavailable), (502, 3, .unavailable), (503, 3, .unavailable), (504, 3, .timedOut),
+            (400, 1, .unsupportedQuery), (403, 1, .unauthorized), (500, 1, .unavailable),
+        ] as [(Int, Int, SearchError.Code)])
+    func retriesAreBoundedAndOnlyForABusyServer(status: Int, attempts: Int, code: SearchError.Code)
+        async throws
+    {
         let server = try server { _, _ in .json(#"{"error": {"type": "t", "reason": "Why"}}"#, status: status)
         }
-        await expectError(containing: "answered \(status): Why") { try await store(server).ids() }
+        let error = await #expect(throws: SearchError.self) { try await store(server).ids() }
+        #expect(error?.code == code && error?.description.contains("answered \(status): Why") == true)
         #expect(server.lines.count { $0.hasSuffix("_msearch") } == attempts)
     }
 
@@ -68,6 +75,13 @@ import TokenSearchTestSupport
         withExtendedLifetime(server) {}
     }
 
+    @Test func aFailedShardIsAskedAgain() async throws {
+        let failure =
+            #"{"responses": [{"status": 500, "error": {"type": "search_phase_execution_exception"}}]}"#
+        let server = try server { $1 == 0 ? .json(failure) : Self.found() }
+        #expect(try await store(server).ids() == [7])
+    }
+
     @Test func aSilentServerTimesOut() async throws {
         let server = try ScriptedServer { _, _ in .silence }
         await expectError(containing: "did not answer in 0.2 s") {
@@ -76,7 +90,7 @@ import TokenSearchTestSupport
         withExtendedLifetime(server) {}
     }
 
-    @Test func cancellingClosesTheConnection() async throws {
+    @Test func aCancelledSearchDoesNotWaitForTheServer() async throws {
         let server = try server { _, _ in .silence }
         let store = try store(server)
         let task = Task { try await store.ids() }
@@ -84,7 +98,6 @@ import TokenSearchTestSupport
         await silences.next()
         task.cancel()
         await #expect(throws: CancellationError.self) { try await task.value }
-        #expect(await silences.next() != nil)
         withExtendedLifetime(server) {}
     }
 
@@ -144,7 +157,7 @@ import TokenSearchTestSupport
             [Thing(id: 1), Thing(id: 2)], into: server.url, schema: Thing.schema, replacing: true)
         let again = server.requests.withValue { $0.last { $0.line.hasSuffix("_bulk") }?.body ?? "" }
         #expect(again.hasPrefix(#"{"index":{"_id":"2"}}"#) && again.split(separator: "\n").count == 2)
-        #expect(server.lines.last == "POST /_aliases")
+        #expect(server.lines.contains("POST /_aliases"))
     }
 
     @MainActor @Test func aFieldShowsTheFailureStaysUsableAndRecovers() async throws {

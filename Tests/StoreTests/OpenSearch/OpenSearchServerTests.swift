@@ -16,7 +16,7 @@ struct OpenSearchServerTests {
     private typealias Store = SearchOpenSearchStore<Thing>
     private static let configuration = SearchOpenSearchConfiguration(timeout: 120, shards: 3, replicas: 0)
     private static let tunings = [
-        TokenSearchOpenSearch.Tuning(), .init(window: 7, buckets: 2, bulkBytes: 9000),
+        TokenSearchOpenSearch.Tuning(), .init(window: 7, buckets: 2, bulkBytes: 9000, clauseBudget: 3),
     ]
 
     let url: URL
@@ -77,9 +77,80 @@ struct OpenSearchServerTests {
             holding: things, for: ["rehou", "warehuose", Thing.hugeQueries[2]])
     }
 
-    @Test func aQueryPastTheServersLimitIsAnError() async throws {
-        let store = try await load([Thing(id: 1, name: "shed")])
-        await expectError(containing: "maxClauseCount") { try await store.ids(Thing.hugeQueries[1]) }
+    @Test func aQueryOfMoreClausesThanTheServerAllowsIsAnswered() async throws {
+        let things = [Thing(id: 1, name: "shed"), Thing(id: 2, note: "w7"), Thing(id: 3, name: "barn")]
+        try await load(things).expectPlainResults(holding: things, for: [Thing.hugeQueries[1]])
+    }
+
+    @Test func manyWordsInManyFieldsAreAnswered() async throws {
+        let schema = SearchSchema<Thing>(
+            fields: (0..<60).map { column in .text("c\(column)") { $0.id == column ? $0.name : "none" } })
+        let words = (0..<30).map { "word\($0)x" }
+        let things = (0..<60).map { Thing(id: $0, name: words.prefix($0).joined(separator: " ")) }
+        let store = try await load(things, schema: schema)
+        for count in [3, 30] {
+            #expect(
+                try await store.ids(words.prefix(count).joined(separator: " ")).sorted() == Array(count..<60))
+        }
+    }
+
+    @Test func anUpsertMayBringMoreNewTagsThanOneQueryCanName() async throws {
+        let store = try await load([], tuning: 1)
+        try await client.change("PUT", "\(client.index)/_settings", ["max_terms_count": 5])
+        try await store.upsert([Thing(id: 1, tags: (0..<8).map { "t\($0)" })])
+        #expect(try await store.ids("tags:t7") == [1])
+    }
+
+    @Test func anAliasFilterHoldsOnDeepPagesAndAfterALoad() async throws {
+        let things = (0..<30).map { Thing(id: $0) }
+        try await load(things)
+        let alias = client.index + "-public"
+        let index = try await client.describe(client.index).index
+        let shown = Array(0..<20)
+        try await client.change(
+            "PUT", "\(index)/_alias/\(alias)",
+            ["filter": ["ids": ["values": .strings(shown.map(String.init))]]])
+        var store = try Store(
+            url.deletingLastPathComponent().appendingPathComponent(alias), schema: Thing.schema)
+        store.tuning = Self.tunings[1]
+        #expect(try await store.ids() == shown)
+        #expect(
+            try await store.results(for: "", options: .init(offset: 18, limit: 5, sort: nil)).map(\.id) == [
+                18, 19,
+            ])
+        try await load(things.reversed())
+        #expect(try await store.ids() == shown.reversed())
+    }
+
+    @Test func aMisspellingIsCorrectedWithoutExpensiveQueries() async throws {
+        func allowExpensiveQueries(_ value: JSON) async throws {
+            try await client.change(
+                "PUT", "_cluster/settings", ["transient": ["search.allow_expensive_queries": value]])
+        }
+        let things = [Thing(id: 1, name: "red warehouse"), Thing(id: 2, name: "shed")]
+        let store = try await load(things)
+        try await allowExpensiveQueries(false)
+        await #expect(throws: Never.self) {
+            try await store.expectPlainResults(holding: things, for: ["warehuose", "sehd", "red"])
+        }
+        try await allowExpensiveQueries(.null)
+    }
+
+    @Test func anIndexThatCannotBeDeletedYetGoesWithTheNextLoad() async throws {
+        let store = try await load([Thing(id: 1)])
+        #expect(try await store.ids() == [1])
+        var configuration = Self.configuration
+        let direct = SearchHTTPTransport()
+        configuration.transport = SearchHTTPTransport { request in
+            guard request.httpMethod == "DELETE" else { return try await direct.send(request) }
+            throw SearchError("A snapshot is in progress.")
+        }
+        try await Store.load(
+            [Thing(id: 2)], into: url, schema: Thing.schema, configuration: configuration, replacing: true)
+        #expect(try await store.ids() == [2])
+        #expect(try await indexCount() == 2)
+        try await load([Thing(id: 3)])
+        #expect(try await indexCount() == 1)
     }
 
     @Test func upsertsAndRemovalsKeepOrderAndCounts() async throws {
@@ -152,7 +223,7 @@ struct OpenSearchServerTests {
             try await Store(url, schema: Thing.schema).ids()
         }
         _ = try await client.send(
-            "PUT", client.index, (["mappings": ["_meta": meta]] as JSON).line, as: JSON.self)
+            "PUT", client.index, (["mappings": ["_meta": meta]] as JSON).line(), as: JSON.self)
         await expectError(containing: message) { try await load([]) }
         await expectError(containing: message) { try await Store(url, schema: Thing.schema).remove(ids: [1]) }
         #expect(try await indexCount() == 1)
@@ -167,11 +238,11 @@ struct OpenSearchServerTests {
         let index = client.index + "-1"
         func send(_ method: String, _ path: String, fixture: String) async throws {
             _ = try await client.send(
-                method, path, Array(Data(contentsOf: Fixtures.url(fixture))), as: JSON.self)
+                method, path, Data(contentsOf: Fixtures.url(fixture)), as: JSON.self)
         }
         try await send("PUT", index, fixture: "opensearch-v1-index.json")
         try await send("POST", "\(index)/_bulk?refresh=true", fixture: "opensearch-v1-documents.ndjson")
-        _ = try await client.send("PUT", "\(index)/_alias/\(client.index)", [0x7B, 0x7D], as: JSON.self)
+        _ = try await client.send("PUT", "\(index)/_alias/\(client.index)", Data("{}".utf8), as: JSON.self)
         try await Store(url, schema: Thing.schema, configuration: Self.configuration)
             .expectConformance(holding: Fixtures.things(), seed: 1, searches: 60)
     }

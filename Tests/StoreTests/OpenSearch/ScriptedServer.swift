@@ -12,6 +12,8 @@ final class ScriptedServer: Sendable {
 
     enum Reply: Sendable {
         case json(String, status: Int = 200, header: String = "X-Test: 1")
+        /// Answers, and waits for another request on the same connection.
+        case keepingAlive(String)
         /// Holds the connection open until the client closes it.
         case silence
         case hangUp
@@ -37,24 +39,26 @@ final class ScriptedServer: Sendable {
                     continue
                 }
                 Thread.detachNewThread {
-                    let connection = FileHandle(fileDescriptor: socket, closeOnDealloc: true)
-                    guard let request = Self.read(socket) else { return }
-                    let earlier = requests.withValue { requests in
-                        defer { requests.append(request) }
-                        return requests.count { $0.line == request.line }
+                    defer { close(socket) }
+                    while let request = Self.read(socket) {
+                        let earlier = requests.withValue { requests in
+                            defer { requests.append(request) }
+                            return requests.count { $0.line == request.line }
+                        }
+                        switch reply(request, earlier) {
+                        case .hangUp: return
+                        case .keepingAlive(let body):
+                            Self.write(body, status: 200, header: "X-Test: 1", to: socket)
+                        case .json(let body, let status, let header):
+                            return Self.write(
+                                body, status: status, header: "Connection: close\r\n\(header)", to: socket)
+                        case .silence:
+                            signal.yield()
+                            _ = Self.read(socket)
+                            signal.yield()
+                            return
+                        }
                     }
-                    switch reply(request, earlier) {
-                    case .hangUp: break
-                    case .silence:
-                        signal.yield()
-                        _ = Self.read(socket)
-                        signal.yield()
-                    case .json(let body, let status, let header):
-                        let head = "HTTP/1.1 \(status) X\r\nConnection: close\r\n\(header)\r\n"
-                        let bytes = Array("\(head)Content-Length: \(body.utf8.count)\r\n\r\n\(body)".utf8)
-                        send(socket, bytes, bytes.count, Int32(MSG_NOSIGNAL))
-                    }
-                    try? connection.close()
                 }
             }
         }
@@ -81,6 +85,12 @@ final class ScriptedServer: Sendable {
         }
         guard isListening else { throw POSIXError(POSIXErrorCode(rawValue: errno) ?? .EIO) }
         return (listener, UInt16(bigEndian: address.sin_port))
+    }
+
+    private static func write(_ body: String, status: Int, header: String, to socket: Int32) {
+        let bytes = Array(
+            "HTTP/1.1 \(status) X\r\n\(header)\r\nContent-Length: \(body.utf8.count)\r\n\r\n\(body)".utf8)
+        send(socket, bytes, bytes.count, Int32(MSG_NOSIGNAL))
     }
 
     /// Nil if the client closes the connection first.

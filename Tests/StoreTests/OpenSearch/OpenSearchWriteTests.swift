@@ -1,0 +1,126 @@
+import Foundation
+import Testing
+import TokenSearch
+import TokenSearchTestSupport
+
+@testable import TokenSearchOpenSearch
+
+@Suite(.timeLimit(.minutes(5))) struct OpenSearchWriteTests {
+    private typealias Store = SearchOpenSearchStore<Thing>
+    private typealias Script = @Sendable (ScriptedServer.Request, Int) -> ScriptedServer.Reply?
+
+    private static let things = (1...40).map { Thing(id: $0) }
+    private let stored = Locked<[String]>([])
+
+    /// A server that holds a store and accepts every write, unless `script` gives another reply.
+    private func server(_ script: @escaping Script) throws -> ScriptedServer {
+        let index = try Mapping.index(Thing.schema.catalog, metadata: nil, .init())
+        let mapping = String(utf8: try (["things-1": index] as JSON).line())
+        return try ScriptedServer { [stored] request, earlier in
+            if let reply = script(request, earlier) { return reply }
+            if request.line.hasSuffix("_mapping") { return .json(mapping) }
+            guard request.line.hasSuffix("_bulk") else {
+                return .json(
+                    #"{"acknowledged": true, "_shards": {"total": 1, "successful": 1, "failed": 0}}"#)
+            }
+            let actions = request.body.split(separator: "\n").filter { $0.contains(#""_id""#) }
+            stored.withValue { $0 += actions.map { $0.filter(\.isNumber) } }
+            let items = actions.map { _ in #"{"index": {"status": 201}}"# }
+            return .json(#"{"items": [\#(items.joined(separator: ","))]}"#)
+        }
+    }
+
+    private func load(into server: ScriptedServer, retryingFor seconds: TimeInterval = 300) async throws {
+        var configuration = SearchOpenSearchConfiguration(retries: 1)
+        configuration.writeRetryDuration = seconds
+        try await Store.load(
+            Self.things, into: server.url, schema: Thing.schema, configuration: configuration, replacing: true
+        )
+    }
+
+    private func expectEveryRecordStoredOnce(sourceLocation: SourceLocation = #_sourceLocation) {
+        #expect(stored.withValue { $0 } == Self.things.map { String($0.id) }, sourceLocation: sourceLocation)
+    }
+
+    @Test(arguments: ["_bulk", "_refresh", "_settings", "_aliases"])
+    func everyStepOfALoadOutlastsFaults(step: String) async throws {
+        let faults: [ScriptedServer.Reply] = [
+            .json("<html>", status: 502), .json("<html>", status: 504), .hangUp, .json("{}", status: 429),
+        ]
+        let server = try server { request, earlier in
+            request.line.hasSuffix(step) && earlier < faults.count ? faults[earlier] : nil
+        }
+        try await load(into: server)
+        expectEveryRecordStoredOnce()
+        #expect(server.lines.count { $0.hasSuffix(step) } == faults.count + 1)
+    }
+
+    @Test func aLoadGivesUpAfterItsRetryDurationAndDeletesWhatItMade() async throws {
+        let server = try server { request, _ in
+            request.line.hasSuffix("_bulk") ? .json("{}", status: 429) : nil
+        }
+        let error = await #expect(throws: SearchError.self) { try await load(into: server, retryingFor: 0.3) }
+        #expect(error?.code == .unavailable)
+        #expect(server.lines.last == server.lines[1].replacingOccurrences(of: "PUT", with: "DELETE"))
+    }
+
+    @Test func aLoadDoesNotWaitMinutesForAServerThatNeverAnswered() async throws {
+        let server = try server { _, _ in .hangUp }
+        await expectError(containing: "cannot be reached") { try await load(into: server) }
+        #expect(server.lines.count == 2)
+    }
+
+    @Test func anIndexThatAnEarlierAttemptMadeIsUsed() async throws {
+        let exists = #"{"error": {"type": "resource_already_exists_exception"}}"#
+        let server = try server { request, earlier in
+            guard request.line.hasPrefix("PUT"), !request.line.hasSuffix("_settings") else { return nil }
+            return earlier == 0 ? .json("", status: 504) : .json(exists, status: 400)
+        }
+        try await load(into: server)
+        expectEveryRecordStoredOnce()
+    }
+
+    @Test func aBatchThatIsTooLargeIsHalved() async throws {
+        let server = try server { request, _ in
+            request.line.hasSuffix("_bulk") && request.body.utf8.count > 4000 ? .json("", status: 413) : nil
+        }
+        try await load(into: server)
+        expectEveryRecordStoredOnce()
+    }
+
+    @Test func aRecordThatIsTooLargeByItselfIsNamed() async throws {
+        let server = try server { request, _ in
+            request.body.contains(#""_id":"17""#) ? .json("", status: 413) : nil
+        }
+        await expectError(containing: "the record with the id 17 takes") { try await load(into: server) }
+    }
+
+    @Test func aSnapshotOfTheOldIndexDoesNotFailALoad() async throws {
+        let refusal = #"{"error": {"type": "snapshot_in_progress_exception"}}"#
+        let server = try server { request, _ in
+            let deletes = request.line.hasPrefix("DELETE") || request.body.contains("remove_index")
+            return deletes ? .json(refusal, status: 400) : nil
+        }
+        try await load(into: server)
+        #expect(server.lines.filter { $0.hasPrefix("DELETE") } == ["DELETE /things-1"])
+    }
+
+    @Test func aRefusedAliasSwitchLeavesNoNewIndex() async throws {
+        let server = try server { request, _ in
+            request.line == "POST /_aliases" ? .json("", status: 403) : nil
+        }
+        await expectError(containing: "answered 403") { try await load(into: server) }
+        #expect(server.lines.last == server.lines[1].replacingOccurrences(of: "PUT", with: "DELETE"))
+    }
+
+    @Test func aWriteIsReportedAsAChange() async throws {
+        let server = try server { _, _ in nil }
+        var store: Store? = try Store(server.url, schema: Thing.schema)
+        let changes = try #require(store?.changes())
+        try await store?.remove(ids: [1])
+        // This ends the stream.
+        store = nil
+        #expect(await changes.reduce(0) { count, _ in count + 1 } == 1)
+        withExtendedLifetime(server) {}
+    }
+}
