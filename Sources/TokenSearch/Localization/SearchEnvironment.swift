@@ -2,7 +2,9 @@ import Foundation
 
 /// All that a search takes from the world around it: the calendar, the clock and the language.
 public struct SearchEnvironment: Sendable {
-    /// The calendar, with its time zone, in which dates such as `2024-03` and `today` are read.
+    /// Gives the time zone and the first day of the week for dates such as `2024-03` and `today`.
+    ///
+    /// Years and months are Gregorian under every calendar, so that a query means the same on every device.
     public var calendar: Calendar
     /// The built-in labels and messages.
     public var strings: SearchStrings
@@ -16,13 +18,23 @@ public struct SearchEnvironment: Sendable {
     /// The user's own settings and the system clock.
     public static let current = SearchEnvironment()
 
-    /// Creates an environment. The locale chooses the language of ``strings``.
+    /// Creates an environment. The locale chooses the language of ``strings``, and how numbers and dates look.
     public init(
         calendar: Calendar = .autoupdatingCurrent, locale: Locale = .current,
         now: @escaping @Sendable () -> Date = { Date() }
     ) {
         self.calendar = calendar
-        self.strings = locale.identifier.prefix(while: \.isLetter) == "ja" ? .japanese : .english
+        self.strings = SearchStrings(locale: locale)
         self.now = now
+    }
+
+    /// The Gregorian calendar with the time zone and the weeks of ``calendar``.
+    package var gregorian: Calendar {
+        guard calendar.identifier != .gregorian else { return calendar }
+        var gregorian = Calendar(identifier: .gregorian)
+        gregorian.timeZone = calendar.timeZone
+        gregorian.firstWeekday = calendar.firstWeekday
+        gregorian.minimumDaysInFirstWeek = calendar.minimumDaysInFirstWeek
+        return gregorian
     }
 }

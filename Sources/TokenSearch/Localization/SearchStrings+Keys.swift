@@ -1,12 +1,13 @@
 extension SearchStrings {
-    /// Names one built-in string, and holds its English and Japanese.
-    public struct Key: Hashable, Sendable {
-        let english: String
-        let japanese: String
+    /// Names one built-in string.
+    public struct Key: Hashable, CaseIterable, Sendable {
+        /// The name of the key's property, such as `noResults`. It suits a strings table.
+        public let name: String
 
-        fileprivate init(_ english: String, _ japanese: String) {
-            (self.english, self.japanese) = (english, japanese)
-        }
+        /// Every key, by name.
+        public static let allCases = Language.english.strings.keys.sorted { $0.name < $1.name }
+
+        fileprivate init(_ name: String) { self.name = name }
     }
 }
 
@@ -15,122 +16,159 @@ extension SearchStrings.Key {
     // MARK: Labels
 
     /// A token's field and its value.
-    public static let fieldAndValue = Self("{0}: {1}", "{0}: {1}")
+    public static let fieldAndValue = Self("fieldAndValue")
     /// A negated token.
-    public static let negated = Self("not {0}", "{0}以外")
+    public static let negated = Self("negated")
     /// Two alternatives within a token.
-    public static let either = Self("{0} or {1}", "{0}または{1}")
+    public static let either = Self("either")
     /// Two conditions within a token.
-    public static let both = Self("{0} and {1}", "{0}かつ{1}")
+    public static let both = Self("both")
     /// A token for records with a value in a field.
-    public static let hasValue = Self("has {0}", "{0}あり")
+    public static let hasValue = Self("hasValue")
     /// A token, or a section, for records with no value in a field.
-    public static let lacksValue = Self("no {0}", "{0}なし")
+    public static let lacksValue = Self("lacksValue")
     /// A flag that is set.
-    public static let yes = Self("yes", "はい")
+    public static let yes = Self("yes")
     /// A flag that is not set.
-    public static let no = Self("no", "いいえ")
+    public static let no = Self("no")
     /// A date token.
-    public static let today = Self("today", "今日")
+    public static let today = Self("today")
     /// A date token.
-    public static let yesterday = Self("yesterday", "昨日")
+    public static let yesterday = Self("yesterday")
     /// A date token.
-    public static let thisWeek = Self("this week", "今週")
+    public static let thisWeek = Self("thisWeek")
     /// A date token.
-    public static let thisMonth = Self("this month", "今月")
+    public static let thisMonth = Self("thisMonth")
     /// A date token.
-    public static let thisYear = Self("this year", "今年")
+    public static let thisYear = Self("thisYear")
+    /// A date token.
+    public static let thisQuarter = Self("thisQuarter")
+    /// A date token.
+    public static let lastQuarter = Self("lastQuarter")
+    /// A date token for some hours up to now. It has plural forms.
+    public static let lastHours = Self("lastHours")
+    /// A date token for some days up to now. It has plural forms.
+    public static let lastDays = Self("lastDays")
+    /// A date token for some weeks up to now. It has plural forms.
+    public static let lastWeeks = Self("lastWeeks")
+    /// A date token for some months up to now. It has plural forms.
+    public static let lastMonths = Self("lastMonths")
+    /// A date token for some years up to now. It has plural forms.
+    public static let lastYears = Self("lastYears")
+    /// A token for the time from the start of a date on.
+    public static let since = Self("since")
+    /// A token for the time after the end of a date.
+    public static let after = Self("after")
+    /// A token for the time before the start of a date.
+    public static let before = Self("before")
+    /// A token for the time up to the end of a date.
+    public static let until = Self("until")
+    /// A token for ten years, given the first.
+    public static let decade = Self("decade")
     /// A token whose field or value is gone.
-    public static let invalidToken = Self("{0} (unavailable)", "{0}（無効）")
+    public static let invalidToken = Self("invalidToken")
 
     // MARK: Suggestions
 
     /// The title of the presets.
-    public static let presets = Self("Filters", "フィルタ")
+    public static let presets = Self("presets")
     /// The title of the field values.
-    public static let values = Self("Suggestions", "候補")
+    public static let values = Self("values")
     /// The title of the field names.
-    public static let fields = Self("Fields", "項目")
+    public static let fields = Self("fields")
     /// The title of the text completions.
-    public static let completions = Self("Completions", "入力候補")
+    public static let completions = Self("completions")
     /// The title of the recent searches.
-    public static let recents = Self("Recent Searches", "最近の検索")
+    public static let recents = Self("recents")
     /// A way out that removes a token or a word.
-    public static let remove = Self("Remove {0}", "{0}を削除")
+    public static let remove = Self("remove")
     /// A way out that corrects a spelling.
-    public static let respell = Self("Did you mean {0}?", "もしかして: {0}")
+    public static let respell = Self("respell")
+    /// The title of the suggestion that reads plain words as tokens.
+    public static let reading = Self("reading")
+    /// The title of the saved searches.
+    public static let savedSearches = Self("savedSearches")
+    /// The notice that other words were searched than those typed.
+    public static let showingResultsFor = Self("showingResultsFor")
+    /// The action that searches for the words as they were typed.
+    public static let searchAsTyped = Self("searchAsTyped")
+    /// The notice that some words of a sentence were left out.
+    public static let ignoredWords = Self("ignoredWords")
 
     // MARK: Controls
 
     /// The placeholder of an empty field.
-    public static let prompt = Self("Search", "検索")
+    public static let prompt = Self("prompt")
     /// The title of the filter menu.
-    public static let filterMenu = Self("Filter", "絞り込み")
+    public static let filterMenu = Self("filterMenu")
     /// The button after a failure.
-    public static let retry = Self("Try Again", "再試行")
+    public static let retry = Self("retry")
     /// The button that removes a token or a recent search.
-    public static let delete = Self("Delete", "削除")
+    public static let delete = Self("delete")
     /// The choice that makes a token positive.
-    public static let include = Self("Include", "含める")
+    public static let include = Self("include")
     /// The choice that negates a token.
-    public static let exclude = Self("Exclude", "除外")
+    public static let exclude = Self("exclude")
+    /// The button that saves the search.
+    public static let saveSearch = Self("saveSearch")
+    /// The button that renames a saved search.
+    public static let rename = Self("rename")
+    /// The button that closes a dialog.
+    public static let cancel = Self("cancel")
+    /// The button that lists more of something.
+    public static let showMore = Self("showMore")
+    /// The button that removes the tokens.
+    public static let clearFilters = Self("clearFilters")
 
     // MARK: Screen readers
 
     /// A token was added.
-    public static let added = Self("Added {0}", "{0}を追加しました")
+    public static let added = Self("added")
     /// A token was removed.
-    public static let removed = Self("Removed {0}", "{0}を削除しました")
+    public static let removed = Self("removed")
     /// A token was negated or replaced.
-    public static let changed = Self("Changed to {0}", "{0}に変更しました")
+    public static let changed = Self("changed")
     /// A token was selected.
-    public static let selected = Self("Selected {0}", "{0}を選択しました")
+    public static let selected = Self("selected")
     /// The field was emptied.
-    public static let cleared = Self("Cleared", "消去しました")
+    public static let cleared = Self("cleared")
     /// Another scope was chosen.
-    public static let scopeChanged = Self("Searching {0}", "{0}を検索します")
+    public static let scopeChanged = Self("scopeChanged")
     /// Nothing matches.
-    public static let noResults = Self("No results", "結果なし")
+    public static let noResults = Self("noResults")
     /// One record matches.
-    public static let oneResult = Self("1 result", "1件の結果")
-    /// Several records match.
-    public static let results = Self("{0} results", "{0}件の結果")
-    /// The back end cannot tell how many more records match.
-    public static let atLeastResults = Self("{0} or more results", "{0}件以上の結果")
-    /// The notice above corrected results.
-    public static let showingResultsFor = Self("Showing results for {0}", "{0}の結果を表示しています")
-    /// The action that turns a correction off.
-    public static let searchAsTyped = Self("Search instead for {0}", "{0}で検索")
+    public static let oneResult = Self("oneResult")
+    /// Several records match. It has plural forms.
+    public static let results = Self("results")
+    /// The total is not known. It has plural forms.
+    public static let atLeastResults = Self("atLeastResults")
     /// The back end threw an error.
-    public static let failed = Self("Search failed", "検索に失敗しました")
+    public static let failed = Self("failed")
     /// Two parts of a sentence or a list.
-    public static let list = Self("{0}, {1}", "{0}、{1}")
+    public static let list = Self("list")
 
     // MARK: Warnings
 
     /// An unknown name that is close to a field's.
-    public static let misspeltField = Self(
-        "“{0}” is not a field, so it is searched as text. Did you mean “{1}”?",
-        "「{0}」は項目名ではないため、テキストとして検索します。「{1}」の誤りですか？")
+    public static let misspeltField = Self("misspeltField")
     /// An unknown field.
-    public static let unknownField = Self("There is no field “{0}”.", "項目「{0}」はありません。")
+    public static let unknownField = Self("unknownField")
     /// An unknown name after `is:`.
-    public static let unknownPreset = Self("There is no preset or flag “{0}”.", "フィルタ「{0}」はありません。")
+    public static let unknownPreset = Self("unknownPreset")
     /// A value that does not fit a number field.
-    public static let notANumber = Self(
-        "{0} takes a number such as 5, >=5 or 1..10, not “{1}”.", "{0}には「{1}」ではなく、5、>=5、1..10のような数値を指定してください。"
-    )
+    public static let notANumber = Self("notANumber")
+    /// A value that does not fit a number field with a unit. The third argument is an example.
+    public static let notAnAmount = Self("notAnAmount")
+    /// A list such as `1,250` that may have been meant as one number.
+    public static let listOrNumber = Self("listOrNumber")
     /// A value that does not fit a date field.
-    public static let notADate = Self(
-        "{0} takes a date such as 2024-03-05, 2024-03, today or >-7d, not “{1}”.",
-        "{0}には「{1}」ではなく、2024-03-05、2024-03、today、>-7dのような日付を指定してください。")
+    public static let notADate = Self("notADate")
     /// A value that does not fit a flag or an enum.
-    public static let notAChoice = Self(
-        "{0} takes one of {2}, not “{1}”.", "{0}には「{1}」ではなく、{2}のいずれかを指定してください。")
+    public static let notAChoice = Self("notAChoice")
     /// A refused query.
-    public static let tooLong = Self("The query is longer than 64 KiB.", "クエリが64 KiBを超えています。")
+    public static let tooLong = Self("tooLong")
     /// A refused query.
-    public static let tooManyTerms = Self("The query has more than 1,000 terms.", "クエリの条件が1,000個を超えています。")
+    public static let tooManyTerms = Self("tooManyTerms")
     /// A refused query.
-    public static let tooDeep = Self("The query nests more than 64 levels deep.", "クエリの入れ子が64段を超えています。")
+    public static let tooDeep = Self("tooDeep")
 }

@@ -1,28 +1,103 @@
-/// The labels and messages that users see. Each can be replaced.
+import Foundation
+
+/// The labels and messages that users see, and the words that phrases are read with. Each can be replaced.
 ///
 /// A string marks the places of its arguments as `{0}`, `{1}` and so on.
 public struct SearchStrings: Sendable {
     /// The strings in English.
-    public static let english = SearchStrings(isJapanese: false)
+    public static let english = SearchStrings(locale: Locale(identifier: "en"))
     /// The strings in Japanese.
-    public static let japanese = SearchStrings(isJapanese: true)
+    public static let japanese = SearchStrings(locale: Locale(identifier: "ja"))
 
-    private let isJapanese: Bool
+    /// The BCP 47 tags of the built-in languages.
+    public static let languages = Language.all.map(\.key)
+
+    /// The locale in which numbers and dates are shown and read.
+    public let locale: Locale
+    /// Chooses among a string's plural forms. Set it for a language of your own.
+    public var pluralRule: SearchPlural.Rule
+    /// Whether the language is written from right to left. Set it for a language of your own.
+    public var isRightToLeft: Bool
+    /// Whether arguments are wrapped in Unicode's isolates wherever right-to-left text is involved, so that
+    /// they cannot reorder the words around them. Turn it off for a display that does not know them.
+    public var isolatesArguments = true
+
+    let language: Language
     private var replacements: [Key: String] = [:]
+    private var pluralReplacements: [Key: [SearchPlural: String]] = [:]
+    private(set) var wordReplacements: [SearchPhraseRole: [String]] = [:]
 
-    private init(isJapanese: Bool) { self.isJapanese = isJapanese }
+    /// Creates the strings of a locale's language, or English ones if that language is not built in.
+    public init(locale: Locale) {
+        self.locale = locale
+        language = Language.matching(locale.identifier) ?? .english
+        pluralRule = language.pluralRule
+        isRightToLeft = language.isRightToLeft
+    }
 
-    /// The string for a key.
+    /// The string for a key. Setting it also replaces the built-in plural forms.
     public subscript(key: Key) -> String {
-        get { replacements[key] ?? (isJapanese ? key.japanese : key.english) }
+        get { replacements[key] ?? language.strings[key] ?? key.name }
         set { replacements[key] = newValue }
+    }
+
+    /// One plural form of the string for a key. A form that is not set is the plain string.
+    public subscript(key: Key, plural: SearchPlural) -> String {
+        get {
+            pluralReplacements[key]?[plural] ?? replacements[key] ?? language.plurals[key]?[plural]
+                ?? self[key]
+        }
+        set { pluralReplacements[key, default: [:]][plural] = newValue }
+    }
+
+    /// The words that have a role in phrases.
+    public subscript(words role: SearchPhraseRole) -> [String] {
+        get { wordReplacements[role] ?? language.words(for: role) }
+        set { wordReplacements[role] = newValue }
     }
 
     /// The string for a key, with its arguments filled in.
     public func callAsFunction(_ key: Key, _ arguments: String...) -> String {
-        // One pass, so that braces in an argument stay text.
-        let template = Array(self[key].utf8)
-        var (output, position) = ([UInt8](), 0)
+        fill(self[key], with: arguments)
+    }
+
+    /// The string for a key in the plural form for `count`, with the formatted count filled in.
+    public func callAsFunction(_ key: Key, count: Int) -> String {
+        let form = self[key, pluralRule(Int(clamping: count.magnitude))]
+        return form.replacingOccurrences(of: "{0}", with: number(count))
+    }
+
+    /// Says how many records match, as in "12 results".
+    public func resultCount(_ count: Int) -> String {
+        self(count == 0 ? .noResults : count == 1 ? .oneResult : .results, count: count)
+    }
+
+    /// A count as the locale writes it, such as "6,204".
+    public func number(_ count: Int) -> String { count.formatted(.number.locale(locale)) }
+
+    /// Joins `parts` with a string that takes two arguments.
+    func join(_ parts: [String], with key: Key) -> String {
+        // Isolates nest only 125 deep, so each part is isolated once and the joined text is not.
+        let parts = parts.count > 1 ? parts.map(isolated) : parts
+        return parts.dropFirst().reduce(parts.first ?? "") { Self.substitute([$0, $1], in: self[key]) }
+    }
+
+    /// `text` between the isolates FSI and PDI, if it or the language runs from right to left.
+    func isolated(_ text: String) -> String {
+        let isNeeded =
+            isolatesArguments && (isRightToLeft || text.unicodeScalars.contains(where: \.isRightToLeft))
+        return isNeeded ? "\u{2068}" + text + "\u{2069}" : text
+    }
+
+    private func fill(_ template: String, with arguments: [String]) -> String {
+        Self.substitute(arguments.map(isolated), in: template)
+    }
+
+    /// Works in one pass, so that braces in an argument stay text.
+    private static func substitute(_ arguments: [String], in template: String) -> String {
+        let template = Array(template.utf8)
+        var output: [UInt8] = []
+        var position = 0
         while position < template.count {
             let isPlace =
                 template[position] == UInt8(ascii: "{") && position + 2 < template.count
@@ -38,14 +113,20 @@ public struct SearchStrings: Sendable {
         }
         return String(utf8: output)
     }
+}
 
-    /// Says how many records match, as in "12 results".
-    public func resultCount(_ count: Int) -> String {
-        self(count == 0 ? .noResults : count == 1 ? .oneResult : .results, String(count))
+extension Language {
+    func words(for role: SearchPhraseRole) -> [String] {
+        words[role]?.split(separator: "|").map { $0.trimmingCharacters(in: .whitespacesAndNewlines) } ?? []
     }
+}
 
-    /// Joins `parts` with a string that takes two arguments.
-    func join(_ parts: [String], with key: Key) -> String {
-        parts.dropFirst().reduce(parts.first ?? "") { self(key, $0, $1) }
+extension Unicode.Scalar {
+    /// Whether the scalar is in one of the blocks that Unicode sets aside for right-to-left scripts.
+    fileprivate var isRightToLeft: Bool {
+        switch value {
+        case 0x0590...0x08FF, 0xFB1D...0xFDFF, 0xFE70...0xFEFC, 0x10800...0x10FFF, 0x1E800...0x1EFFF: true
+        default: false
+        }
     }
 }
