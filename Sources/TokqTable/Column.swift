@@ -24,6 +24,8 @@ package struct Column: Codable, Hashable, Sendable {
     package internal(set) var doubt: Doubt?
     var decimalMark = DecimalMark.point
     var dateOrder = DateOrder.dayFirst
+    /// Whether JSON strings are lists of tags, as they are in a tags column with no arrays. Older stores lack it.
+    var splitsStrings: Bool?
 
     /// Whether a name that the user typed means this column.
     package func isNamed(_ typed: String) -> Bool {
@@ -52,7 +54,8 @@ struct ColumnNamer {
         if stem.isEmpty { stem = fallback }
         let stemKey = Self.key(for: stem)
         let isRepeat = names.contains(Array(base.utf8))
-        var (name, field) = (base, stem)
+        var name = base
+        var field = stem
         while names.contains(Array(name.utf8)) || !keys.insert(Self.key(for: field)).inserted {
             let suffix = lastSuffixes[stemKey, default: 1] + 1
             lastSuffixes[stemKey] = suffix

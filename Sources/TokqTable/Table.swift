@@ -92,7 +92,10 @@ package struct Table: Sendable {
         var guesser = KindGuesser(survey, bytes: bytes, options: options)
         columns = survey.profiles.map { guesser.settle($0.column, from: $0.profile) }
         self.warnings = warnings + survey.warnings + guesser.warnings
-        (format, syntax, starts, end) = (survey.format, survey.syntax, survey.starts, bytes.count)
+        format = survey.format
+        syntax = survey.syntax
+        starts = survey.starts
+        end = bytes.count
     }
 
     /// The record at `index`, with its cells as they went in.
@@ -130,6 +133,24 @@ package struct Table: Sendable {
         rows: Range<Int>, columns: [Column], timeZone: TimeZone,
         text: (_ row: Int, _ slot: Int, UnsafeBufferPointer<UInt8>) -> Void,
         number: (_ row: Int, _ slot: Int, Double) -> Void
+    ) {
+        visit(rows, at: starts, columns: columns, timeZone: timeZone, text: text, number: number)
+    }
+
+    /// Does the same for rows in any order. The closures get an index into `rows` as `place`.
+    package func visit(
+        rows: [Int], columns: [Column], timeZone: TimeZone,
+        text: (_ place: Int, _ slot: Int, UnsafeBufferPointer<UInt8>) -> Void,
+        number: (_ place: Int, _ slot: Int, Double) -> Void
+    ) {
+        visit(
+            rows.indices, at: rows.map { starts[$0] }, columns: columns, timeZone: timeZone, text: text,
+            number: number)
+    }
+
+    private func visit(
+        _ rows: Range<Int>, at starts: [UInt32], columns: [Column], timeZone: TimeZone,
+        text: (Int, Int, UnsafeBufferPointer<UInt8>) -> Void, number: (Int, Int, Double) -> Void
     ) {
         defer { withExtendedLifetime(storage) {} }
         guard let last = columns.map(\.position).max() else { return }

@@ -64,7 +64,7 @@ struct Input {
         Source(
             title: title, format: table.format, columns: table.columns, schema: schema,
             recordCount: table.rowCount, warnings: warnings,
-            row: { [table] in table.row(at: $0.id) },
+            table: { [table] in (table, $0.map(\.id)) }, row: { [table] in table.row(at: $0.id) },
             open: { use in
                 switch use {
                 case .typing: index(Array(table.columns.indices), tuning: Tuning())

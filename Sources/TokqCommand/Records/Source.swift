@@ -20,6 +20,8 @@ struct Source<Record: Sendable> {
     var recordCount: Int?
     var warnings: [String] = []
     var presentation = Presentation()
+    /// Where records are in the file that was read, if there is one. Reading a column there is faster than `row`.
+    var table: (([Record]) -> (whole: Table, rows: [Int]))?
     let row: @Sendable (Record) -> Row
     let open: (Use) throws -> any SearchBackend<Record>
 }

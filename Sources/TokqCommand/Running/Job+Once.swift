@@ -74,8 +74,10 @@ extension Job {
         if isCountedByBackend(field) {
             return try print(pairs: results.facets.flatMap(\.values).map { ($0.value, $0.count) })
         }
-        let tally = ValueTally(column: source.columns[field], calendar: options.environment.calendar)
-        try print(pairs: tally.lines(count: results.count) { source.row(results[$0]) })
+        try print(
+            pairs: source.valueCounts(
+                of: source.columns[field], in: results.records, calendar: options.environment.calendar,
+                limit: invocation.limit))
     }
 }
 

@@ -15,9 +15,11 @@ struct DelimitedLayout {
             start = bytes.nextLine(from: start)
         }
         if let firstLine = options.firstLine {
-            var (line, offset) = (1, 0)
+            var line = 1
+            var offset = 0
             while line < firstLine, offset < bytes.count {
-                (line, offset) = (line + 1, bytes.nextLine(from: offset))
+                line += 1
+                offset = bytes.nextLine(from: offset)
             }
             start = max(start, offset)
         }
@@ -40,12 +42,15 @@ struct DelimitedLayout {
             throw .recordTooLarge(at: header.range.lowerBound)
         }
         guard options.hasHeader else {
-            (names, dataStart) = (Array(repeating: "", count: header.width), header.range.lowerBound)
+            names = Array(repeating: "", count: header.width)
+            dataStart = header.range.lowerBound
+            dialect.rowWidth = rowWidth(in: bytes)
             return
         }
         var scanner = DelimitedScanner(bytes, dialect: dialect, at: header.range.lowerBound)
-        names = scanner.nextRecord().map { $0.withBytes(\.trimmed.string) }
+        names = scanner.nextRecord().map { $0.withBytes(\.trimmed.unwrapped.string) }
         dataStart = scanner.position
+        dialect.rowWidth = rowWidth(in: bytes)
         if let fault = scanner.fault { throw fault }
 
         let line = bytes.line(at: header.range.lowerBound)
@@ -54,6 +59,15 @@ struct DelimitedLayout {
         } else if header.holdsValues, options.firstLine == nil {
             warnings.append("line \(line) was taken as the header but looks like data; see --no-header")
         }
+    }
+
+    /// The header's width, if this is TSV and nine in ten of its first lines are whole rows, quotes aside.
+    private func rowWidth(in bytes: Bytes) -> Int? {
+        guard dialect.delimiter == .tab else { return nil }
+        let lines = bytes.part(from: dataStart, to: bytes.nextLine(from: dataStart + (1 << 16))).split(
+            whereSeparator: \.isLineEnd)
+        let whole = lines.count { $0.count { $0 == .tab } + 1 == names.count }
+        return whole * 10 >= lines.count * 9 ? names.count : nil
     }
 }
 
@@ -70,6 +84,8 @@ private struct Sample {
         var isPadded = true
         var isComment = false
         var followsBlank = false
+        /// Every delimiter is a comma between two digits, as a decimal comma is.
+        var splitsOnlyNumbers = true
     }
 
     let delimiter: UInt8
@@ -112,6 +128,9 @@ private struct Sample {
                 if !isYear, Shape(of: text).isNumberOrDate { line.holdsValues = true }
             }
             if cell.endsRecord { break }
+            let isInNumber =
+                scanner.bytes[scanner.position - 2].isDigit && scanner.bytes[scanner.position].isDigit
+            if !isInNumber || scanner.dialect.delimiter != .comma { line.splitsOnlyNumbers = false }
         }
         line.range = start..<scanner.position
         line.isPadded = line.isPadded && line.width > 1
@@ -153,7 +172,7 @@ private struct Sample {
         let share = fit / Double(rows.count)
         // Leaving lines out needs better evidence: they may be a single column with a stray comma below.
         if headerIndex > 0, share < 0.75 || (rows.count < 2 && !header.followsBlank) { return 0 }
-        let penalty = (headerIndex > 0 ? 0.9 : 1) * (header.holdsValues ? 0.8 : 1)
+        let penalty = (headerIndex > 0 ? 0.9 : 1) * (header.splitsOnlyNumbers ? 0.7 : 1)
         return share * penalty * (1 - 0.25 / Double(header.width))
     }
 }

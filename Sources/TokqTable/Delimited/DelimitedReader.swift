@@ -11,6 +11,8 @@ struct DelimitedReader: Sendable {
         var profiles: [ColumnProfile]
         var longRows = Tally()
         var doubtfulQuote: Int?
+        /// The first record of several lines that each look like a row.
+        var joinedRows: Int?
         var fault: Fault?
     }
 
@@ -32,10 +34,14 @@ struct DelimitedReader: Sendable {
             profiles: columns.map { ColumnProfile(for: $0, options: options) })
         while whole.range.upperBound < bytes.count {
             let blanks = whole.profiles.map(\.continuation)
-            for guess in ranges(from: whole.range.upperBound).parallelMap({ (read($0, into: blanks), $0) }) {
-                let (start, limit) = (whole.range.upperBound, guess.1.upperBound)
+            let guesses = ranges(from: whole.range.upperBound).parallelMap {
+                (range: $0, chunk: read($0, into: blanks))
+            }
+            for guess in guesses {
+                let start = whole.range.upperBound
+                let limit = guess.range.upperBound
                 guard start < limit else { continue }
-                let chunk = guess.1.lowerBound == start ? guess.0 : read(start..<limit, into: blanks)
+                let chunk = guess.range.lowerBound == start ? guess.chunk : read(start..<limit, into: blanks)
                 if let fault = chunk.fault { throw fault }
                 append(chunk, to: &whole)
             }
@@ -71,17 +77,30 @@ struct DelimitedReader: Sendable {
         let width = layout.names.count
         while scanner.position < range.upperBound, chunk.fault == nil {
             let start = scanner.position
-            var (position, extent) = (0, 0)
+            var position = 0
+            var extent = 0
+            var scratch: [UInt8] = []
+            var spansLines = false
             while position < Limits.columns {
                 let cell = scanner.nextCell()
                 let text = cell.source.trimmed
                 if !text.isEmpty {
                     while chunk.profiles.count <= position { chunk.profiles.append(ColumnProfile()) }
-                    chunk.profiles[position].add(text, at: start)
+                    if text[0] == .equals {
+                        cell.withText(scratch: &scratch) {
+                            chunk.profiles[position].add($0.trimmed, at: start)
+                        }
+                    } else {
+                        chunk.profiles[position].add(text, at: start)
+                    }
+                    if text.count > 2 * width, text.lineEnd(from: 0) < text.count { spansLines = true }
                     extent = position + 1
                 }
                 if cell.endsRecord { break }
                 position += 1
+            }
+            if spansLines, chunk.joinedRows == nil, looksLikeRows(start..<scanner.position) {
+                chunk.joinedRows = start
             }
             if extent > 0 { chunk.starts.append(UInt32(start)) }
             if extent > width { chunk.longRows.add(bytes.part(to: 0), at: start) }
@@ -94,11 +113,21 @@ struct DelimitedReader: Sendable {
         return chunk
     }
 
+    /// Whether a record has three lines or more that would be whole rows if quotes were ignored.
+    private func looksLikeRows(_ record: Range<Int>) -> Bool {
+        let lines = bytes.part(from: record.lowerBound, to: record.upperBound).split(
+            whereSeparator: \.isLineEnd)
+        let delimiters = layout.names.count - 1
+        let whole = lines.count { $0.count { $0 == layout.dialect.delimiter } == delimiters }
+        return delimiters > 0 && whole >= 3 && whole * 2 > lines.count
+    }
+
     private func append(_ chunk: Chunk, to whole: inout Chunk) {
         whole.range = whole.range.lowerBound..<chunk.range.upperBound
         whole.starts += chunk.starts
         whole.longRows.merge(chunk.longRows)
         whole.doubtfulQuote = whole.doubtfulQuote ?? chunk.doubtfulQuote
+        whole.joinedRows = whole.joinedRows ?? chunk.joinedRows
         for (position, profile) in chunk.profiles.enumerated() {
             if position < whole.profiles.count {
                 whole.profiles[position].merge(profile)
@@ -119,6 +148,11 @@ struct DelimitedReader: Sendable {
         if let offset = whole.doubtfulQuote, layout.dialect.delimiter != .tab {
             warnings.append(
                 "line \(bytes.line(at: offset)) has a quote that closes no cell; it is kept as text")
+        }
+        if let offset = whole.joinedRows {
+            warnings.append(
+                "line \(bytes.line(at: offset)) opens a quote that joins several rows into one cell; "
+                    + "if the quote is text, the cell has to be quoted and the quote doubled")
         }
         if whole.starts.count > 1, let last = whole.starts.last.map(Int.init) {
             var scanner = DelimitedScanner(bytes, dialect: layout.dialect, at: last)

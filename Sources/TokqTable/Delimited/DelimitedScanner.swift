@@ -6,17 +6,20 @@ struct Dialect: Equatable, Sendable {
     var delimiter: UInt8
     /// The writer put a space after each delimiter, which is no part of the cell.
     var isPadded = false
+    /// In TSV whose lines are rows, the number of cells in a row. Quotes that would join rows are then text.
+    var rowWidth: Int?
 }
 
 /// Reads CSV or TSV one cell at a time.
 ///
 /// A quote opens a quoted cell only if its partner stands right before a delimiter or a line end. Any other
 /// quote is text, so `"Weird Al" Yankovic` and `12" pizza` survive writers that never learned to escape.
+/// Most writers of TSV quote nothing, so there a pair of quotes is also text if it would join whole rows.
 struct DelimitedScanner {
     struct Cell {
         /// The content, without the quotes around it.
         let source: Bytes
-        let hasDoubledQuotes: Bool
+        var hasDoubledQuotes = false
         let endsRecord: Bool
 
         @inline(__always)
@@ -39,11 +42,15 @@ struct DelimitedScanner {
     private(set) var unclosedQuote: Int?
     /// The first quote taken as text although, as an opening quote, it would have spanned cells.
     private(set) var doubtfulQuote: Int?
+    private var recordStart: Int
+    /// Whether the record's quotes are text, once a quoted tab has raised the question.
+    private var hasStrayQuotes: Bool?
 
     init(_ bytes: Bytes, dialect: Dialect, at position: Int) {
         self.bytes = bytes
         self.dialect = dialect
         self.position = position
+        recordStart = position
     }
 
     mutating func nextRecord() -> [String] {
@@ -63,7 +70,7 @@ struct DelimitedScanner {
         if bytes[first] == .quote, let cell = quotedCell(openingAt: first) { return cell }
         let end = cellEnd(from: first)
         let source = bytes.part(from: dialect.isPadded ? first : position, to: end)
-        return Cell(source: source, hasDoubledQuotes: false, endsRecord: passSeparator(at: end))
+        return Cell(source: source, endsRecord: passSeparator(at: end))
     }
 
     private mutating func quotedCell(openingAt open: Int) -> Cell? {
@@ -82,9 +89,29 @@ struct DelimitedScanner {
             if doubtfulQuote == nil, cellEnd(from: open) < close { doubtfulQuote = open }
             return nil
         }
-        return Cell(
-            source: bytes.part(from: open + 1, to: close), hasDoubledQuotes: hasDoubledQuotes,
-            endsRecord: passSeparator(at: end))
+        let source = bytes.part(from: open + 1, to: close)
+        if dialect.rowWidth != nil, source.offset(ofAny: .tab, .tab, .tab, from: 0) < source.count {
+            hasStrayQuotes = hasStrayQuotes ?? joinsWholeRows(upTo: close)
+            if hasStrayQuotes == true { return nil }
+        }
+        return Cell(source: source, hasDoubledQuotes: hasDoubledQuotes, endsRecord: passSeparator(at: end))
+    }
+
+    /// Whether the lines that a quoted cell spans would be whole rows if its quotes were text.
+    ///
+    /// That is so if its first and last line have the header's width, or most lines between them do.
+    private func joinsWholeRows(upTo close: Int) -> Bool {
+        var isWhole: [Bool] = []
+        var start = recordStart
+        while start <= close {
+            let line = bytes.part(from: start, to: bytes.lineEnd(from: start))
+            if !line.isEmpty {
+                isWhole.append(line.count { $0 == dialect.delimiter } + 1 == dialect.rowWidth)
+            }
+            start = bytes.nextLine(from: start)
+        }
+        let between = isWhole.dropFirst().dropLast()
+        return (isWhole.first == true && isWhole.last == true) || between.count { $0 } * 2 > between.count
     }
 
     @inline(__always)
@@ -105,6 +132,11 @@ struct DelimitedScanner {
         let separator = bytes[end]
         position = min(bytes.count, end &+ 1)
         if separator == .carriageReturn, bytes[position] == .lineFeed { position &+= 1 }
-        return separator != dialect.delimiter || end == bytes.count
+        let endsRecord = separator != dialect.delimiter || end == bytes.count
+        if endsRecord {
+            recordStart = position
+            hasStrayQuotes = nil
+        }
+        return endsRecord
     }
 }

@@ -12,6 +12,7 @@ extension UInt8 {
     static var digitZero: UInt8 { 0x30 }
     static var colon: UInt8 { 0x3A }
     static var semicolon: UInt8 { 0x3B }
+    static var equals: UInt8 { 0x3D }
     static var openBracket: UInt8 { 0x5B }
     static var backslash: UInt8 { 0x5C }
     static var closeBracket: UInt8 { 0x5D }

@@ -1,5 +1,3 @@
-import Foundation
-
 /// A borrowed view of bytes whose every read is checked: past either end it reads zeros.
 ///
 /// The parsers are written against this type, so none of them touches a pointer. A view must not outlive
@@ -119,24 +117,5 @@ extension String {
     func withBytes<Result>(_ body: (Bytes) throws -> Result) rethrows -> Result {
         var copy = self
         return try copy.withUTF8 { try body(Bytes(UnsafeRawBufferPointer($0))) }
-    }
-}
-
-extension Double {
-    /// The nearest double to the digits in `text`, whatever stands between them, times a power of ten.
-    init(digitsIn text: Bytes, exponent: Int) {
-        let suffix = "e\(exponent)".utf8
-        self = withUnsafeTemporaryAllocation(of: UInt8.self, capacity: text.count + suffix.count + 1) {
-            copy in
-            var length = 0
-            func append(_ byte: UInt8) {
-                copy[length] = byte
-                length += 1
-            }
-            for byte in text where byte.isDigit { append(byte) }
-            suffix.forEach(append)
-            append(0)
-            return copy.withMemoryRebound(to: CChar.self) { strtod($0.baseAddress.unsafelyUnwrapped, nil) }
-        }
     }
 }

@@ -4,64 +4,46 @@ extension Storage {
         if encoding == nil, let kind = bytes.binaryKind {
             throw TableError("this is \(kind), not a text file with CSV, TSV, JSON or JSON Lines")
         }
-        let name = (encoding ?? bytes.evidentEncoding)?.lowercased().filter { $0 != "-" && $0 != "_" }
-        switch name {
-        case "utf16le": return try decodingUTF16(isBigEndian: false)
-        case "utf16be": return try decodingUTF16(isBigEndian: true)
-        case "utf16": return try decodingUTF16(isBigEndian: bytes.evidentEncoding == "UTF-16BE")
-        case "windows1252", "cp1252": return try decodingWindows1252(keepingUTF8: false)
-        case nil, "utf8":
+        guard let name = encoding ?? bytes.evidentEncoding else {
             guard let offset = bytes.firstInvalidUTF8() else { return self }
-            let line = bytes.line(at: offset)
-            guard name == nil else { throw TableError("this is not valid UTF-8", line: line) }
             warnings.append(
-                "line \(line) is not UTF-8 and was read as Windows-1252; --encoding names another encoding")
-            return try decodingWindows1252(keepingUTF8: true)
-        default:
-            let source = encoding ?? bytes.evidentEncoding ?? ""
-            let copy = Storage()
-            guard try copy.append(bytes, convertingFrom: source) else { throw copy.invalid(source) }
-            return copy
+                "line \(bytes.line(at: offset)) is not UTF-8 and was read as Windows-1252; --encoding names another encoding"
+            )
+            return try convertingLinesThatAreNotUTF8()
         }
-    }
-
-    private func invalid(_ encoding: String) -> TableError {
-        TableError(
-            "this is not valid \(encoding); --encoding names another encoding",
-            line: bytes.line(at: bytes.count))
-    }
-
-    private func decodingUTF16(isBigEndian: Bool) throws(TableError) -> Storage {
-        let source = bytes
-        let (high, low) = isBigEndian ? (0, 1) : (1, 0)
-        var units = (0..<source.count / 2).lazy
-            .map { UInt16(source[2 * $0 + high]) << 8 | UInt16(source[2 * $0 + low]) }.makeIterator()
-        var decoder = UTF16()
+        let source = canonical(name)
+        if source == "UTF-8" {
+            guard let offset = bytes.firstInvalidUTF8() else { return self }
+            throw TableError("this is not valid UTF-8", line: bytes.line(at: offset))
+        }
         let copy = Storage()
-        while true {
-            switch decoder.decode(&units) {
-            case .scalarValue(let scalar): try copy.append(scalar)
-            case .emptyInput where source.count.isMultiple(of: 2): return copy
-            case .emptyInput, .error: throw copy.invalid("UTF-16")
-            }
-        }
+        try Converter(from: source).convert(bytes, into: copy)
+        return copy
     }
 
-    /// - Parameter keepingUTF8: Leaves lines that are valid UTF-8 alone, for files that were joined.
-    private func decodingWindows1252(keepingUTF8: Bool) throws(TableError) -> Storage {
-        let from0x80 = Array("€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8D}Ž\u{8F}\u{90}‘’“”•–—˜™š›œ\u{9D}žŸ".unicodeScalars)
+    /// The name that `iconv` knows, however the user hyphenates the common ones.
+    private func canonical(_ name: String) -> String {
+        let bare = name.uppercased().filter { $0 != "-" && $0 != "_" }
+        if bare == "UTF16" { return bytes.evidentEncoding == "UTF-16BE" ? "UTF-16BE" : "UTF-16LE" }
+        if bare == "CP1252" { return Converter.windows1252 }
+        return ["UTF-8", "UTF-16LE", "UTF-16BE", Converter.windows1252].first {
+            $0.filter { $0 != "-" } == bare
+        } ?? name
+    }
+
+    /// Lines that are valid UTF-8 stay as they are, for files that were joined.
+    private func convertingLinesThatAreNotUTF8() throws(TableError) -> Storage {
+        let converter = try Converter(from: Converter.windows1252)
         let copy = Storage()
         var start = 0
         while start < bytes.count {
             let line = bytes.part(from: start, to: bytes.nextLine(from: start))
-            start += line.count
-            if keepingUTF8, line.firstInvalidUTF8(in: line.indices) == nil {
+            if line.firstInvalidUTF8(in: line.indices) == nil {
                 try copy.append(line)
-                continue
+            } else {
+                try converter.convert(line, into: copy)
             }
-            for byte in line {
-                try copy.append((0x80..<0xA0).contains(byte) ? from0x80[Int(byte) - 0x80] : .init(byte))
-            }
+            start += line.count
         }
         return copy
     }

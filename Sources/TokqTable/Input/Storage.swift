@@ -21,7 +21,9 @@ final class Storage: @unchecked Sendable {
             if mayMap, let mapping = mmap(nil, size, PROT_READ, MAP_PRIVATE, descriptor, 0),
                 mapping != MAP_FAILED
             {
-                (base, count, isMapped) = (mapping, size, true)
+                base = mapping
+                count = size
+                isMapped = true
                 return
             }
             try reserve(size + Self.step)
@@ -41,7 +43,7 @@ final class Storage: @unchecked Sendable {
         if isMapped { munmap(base, count) } else { free(base) }
     }
 
-    private static let step = 1 << 16
+    static let step = 1 << 16
 
     func append(_ bytes: Bytes) throws(TableError) {
         try fill(atLeast: bytes.count) { space in
@@ -50,42 +52,8 @@ final class Storage: @unchecked Sendable {
         }
     }
 
-    func append(_ scalar: Unicode.Scalar) throws(TableError) {
-        try fill(atLeast: 4) { space in
-            var length = 0
-            UTF8.encode(scalar) {
-                space[length] = $0
-                length += 1
-            }
-            return length
-        }
-    }
-
-    /// Appends `source` as UTF-8 with the system's converter, up to the first byte that it rejects.
-    ///
-    /// - Returns: Whether all of `source` was converted.
-    func append(_ source: Bytes, convertingFrom encoding: String) throws(TableError) -> Bool {
-        guard let converter = iconv_open("UTF-8", encoding), Int(bitPattern: converter) != -1 else {
-            throw TableError("unknown encoding '\(encoding)'; 'iconv -l' lists the names")
-        }
-        defer { iconv_close(converter) }
-        var input = UnsafeMutableRawPointer(mutating: source.buffer.baseAddress)?
-            .assumingMemoryBound(to: CChar.self)
-        var inputLeft = source.count
-        var isValid = true
-        while inputLeft > 0, isValid {
-            try fill { space in
-                var output = space.baseAddress?.assumingMemoryBound(to: CChar.self)
-                var outputLeft = space.count
-                isValid = iconv(converter, &input, &inputLeft, &output, &outputLeft) != -1 || errno == E2BIG
-                return space.count - outputLeft
-            }
-        }
-        return isValid
-    }
-
     /// Lends the free space to `write`, which returns how much of it was used.
-    private func fill(
+    func fill(
         atLeast needed: Int = Storage.step, _ write: (UnsafeMutableRawBufferPointer) -> Int
     ) throws(TableError) {
         if capacity - count < needed { try reserve(max(count + needed, capacity + capacity / 2)) }
@@ -96,6 +64,7 @@ final class Storage: @unchecked Sendable {
 
     private func reserve(_ size: Int) throws(TableError) {
         guard let grown = realloc(base, size) else { throw TableError("the input does not fit in memory") }
-        (base, capacity) = (grown, size)
+        base = grown
+        capacity = size
     }
 }

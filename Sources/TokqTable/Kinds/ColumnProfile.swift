@@ -23,6 +23,7 @@ struct ColumnProfile: Sendable {
     private(set) var wordCount = 0
     private(set) var wordBytes = 0
     private(set) var distinctWords = DistinctCounter()
+    private(set) var listSample = ListSample()
     /// So many cells were plain text that the rest are not examined.
     private var isPlainText = false
 
@@ -51,7 +52,14 @@ struct ColumnProfile: Sendable {
     /// - Parameter cell: Trimmed, and not empty.
     @inline(__always)
     mutating func add(_ cell: Bytes, at offset: Int) {
-        add(cell, shaped: isPlainText ? .text : Shape(of: cell), at: offset)
+        let value = cell.unwrapped
+        guard !value.isEmpty else { return prepareTallies() }
+        add(value, shaped: isPlainText ? .text : Shape(of: value), at: offset)
+    }
+
+    @inline(__always)
+    private mutating func prepareTallies() {
+        if tallies.isEmpty { tallies = Array(repeating: Tally(), count: Shape.allCases.count) }
     }
 
     mutating func add(json source: Bytes, at offset: Int, _ scratch: inout [UInt8]) {
@@ -72,12 +80,12 @@ struct ColumnProfile: Sendable {
             if declared == .flag, cell.lenientFlag != nil { shape = .flag }
             if declared == .date, Moment(number: cell) != nil { shape = .date }
         }
-        if tallies.isEmpty { tallies = Array(repeating: Tally(), count: Shape.allCases.count) }
+        prepareTallies()
         tallies[shape.rawValue].add(cell, at: offset)
         guard !shape.isNumberOrDate, shape != .list else { return }
         wordCount &+= 1
         wordBytes &+= cell.count
-        distinctWords.add(cell)
+        if distinctWords.add(cell) { listSample.add(cell, at: offset) }
         if wordCount == 64, declared?.isTextual != false {
             isPlainText = tallies[Shape.text.rawValue].count * 2 > self[Shape.allCases].count
         }
@@ -92,5 +100,6 @@ struct ColumnProfile: Sendable {
         wordCount += other.wordCount
         wordBytes += other.wordBytes
         distinctWords.merge(other.distinctWords)
+        listSample.merge(other.listSample)
     }
 }

@@ -8,9 +8,10 @@ struct DistinctCounter: Sendable {
     /// Open addressing. Zero is a free slot.
     private var slots: [UInt32] = []
 
+    /// Returns whether the value was counted as a new one.
     @inline(__always)
-    mutating func add(_ value: Bytes) {
-        guard count != nil else { return }
+    mutating func add(_ value: Bytes) -> Bool {
+        guard let before = count else { return false }
         var hash = UInt64(truncatingIfNeeded: value.count)
         var index = 0
         repeat {
@@ -21,6 +22,7 @@ struct DistinctCounter: Sendable {
             index &+= 8
         } while index < value.count
         insert(max(1, UInt32(truncatingIfNeeded: hash ^ hash &>> 32)))
+        return count != before
     }
 
     mutating func merge(_ other: DistinctCounter) {

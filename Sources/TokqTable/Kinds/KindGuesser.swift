@@ -33,51 +33,82 @@ struct KindGuesser {
     mutating func settle(_ named: Column, from profile: ColumnProfile) -> Column {
         var column = named
         let declared = options.kind(of: column)
-        if let kind = declared ?? (profile[[.list]].count > 0 ? .tags : nil), kind.isTextual {
+        let hasArrays = profile[[.list]].count > 0
+        if let kind = declared ?? (hasArrays ? .tags : nil), kind.isTextual {
             column.kind = kind
-            return column
+        } else {
+            column.kind = Self.wordKind(of: column, profile)
+            settleValues(of: &column, declared: declared, from: profile)
+            if column.kind == .category, column.doubt == nil { settleLists(of: &column, from: profile) }
         }
+        if column.kind == .tags, !hasArrays { column.splitsStrings = true }
+        return column
+    }
 
-        let mark = options.decimalMark ?? profile.choose((.point, .pointNumber), (.comma, .commaNumber))
+    /// Makes the column one of numbers, dates or flags if its cells are, or if the user said so.
+    private mutating func settleValues(
+        of column: inout Column, declared: Column.Kind?, from profile: ColumnProfile
+    ) {
+        let mark =
+            options.decimalMark ?? profile.choose((.point, .pointNumber), (.comma, .commaNumber)) ?? usualMark
         let order =
             options.dateOrder ?? profile.choose((.dayFirst, .dayFirstDate), (.monthFirst, .monthFirstDate))
-        column.decimalMark = mark ?? usualMark ?? .point
-        column.dateOrder = order ?? usualOrder ?? .dayFirst
-        let fits: [(kind: Column.Kind, shapes: [Shape])] = [
-            (.number, column.decimalMark.shapes + (declared == nil ? [] : [.code])),
-            (.date, column.dateOrder.shapes), (.flag, [.flag]),
-        ]
-        let best =
-            fits.first { $0.kind == declared }
-            ?? fits.max { profile[$0.shapes].count < profile[$1.shapes].count }
-        let (kind, shapes) = best ?? fits[0]
-        let (fitting, misfits) = (profile[shapes], profile.misfits(shapes))
+            ?? usualOrder
+        column.decimalMark = mark ?? .point
+        column.dateOrder = order ?? .dayFirst
 
-        column.kind = Self.wordKind(of: column, profile)
+        let (kind, shapes) = Self.bestFit(for: column, declared: declared, profile)
+        let fitting = profile[shapes]
+        let misfits = profile.misfits(shapes)
         if declared == nil, let misfit = misfits.first {
-            if fitting.count >= misfits.count {
-                let message =
-                    "\(column.field) is text because \(place(of: misfit)); "
-                    + "--type \(column.field)=\(kind) reads it as \(kind)s"
-                column.doubt = Column.Doubt(message: message, isAmbiguity: false)
-            }
-        } else if kind == .number, mark ?? usualMark == nil, let cell = profile[[.eitherNumber]].first {
+            guard fitting.count >= misfits.count else { return }
+            let message =
+                "\(column.field) is text because \(place(of: misfit)); "
+                + "--type \(column.field)=\(kind) reads it as \(kind)s"
+            column.doubt = Column.Doubt(message: message, isAmbiguity: false)
+        } else if kind == .number, mark == nil, let cell = profile[[.eitherNumber]].first {
             column.doubt = ambiguity(
                 column, cell, "thousands or a fraction", "--decimal point or --decimal comma")
-        } else if kind == .date, order ?? usualOrder == nil, let cell = profile[[.eitherDate]].first {
+        } else if kind == .date, order == nil, let cell = profile[[.eitherDate]].first {
             column.doubt = ambiguity(
                 column, cell, "day or month first", "--date-order dmy or --date-order mdy")
         } else if declared != nil || fitting.count > 0 {
             column.kind = kind
             if declared == nil, kind == .number { column.doubt = doubtAboutNumericDates(column, fitting) }
-            if let misfit = misfits.first {
-                let others = misfits.count > 1 ? ", nor are \(misfits.count - 1) later cells" : ""
-                warnings.append(
-                    "\(column.field): \(place(of: misfit)), which is not a \(kind)\(others); "
-                        + "such a cell counts as having no value")
-            }
+            guard let misfit = misfits.first else { return }
+            let others = misfits.count > 1 ? ", nor are \(misfits.count - 1) later cells" : ""
+            warnings.append(
+                "\(column.field): \(place(of: misfit)), which is not a \(kind)\(others); "
+                    + "such a cell counts as having no value")
         }
-        return column
+    }
+
+    /// The declared kind, or the one that most cells fit, with the shapes of those that do.
+    private static func bestFit(for column: Column, declared: Column.Kind?, _ profile: ColumnProfile)
+        -> (kind: Column.Kind, shapes: [Shape])
+    {
+        // `NO` beside `NA` or `SE`, and never a `yes`, is a code.
+        let hasOnlyNo = profile[[.flag]].count == 0 && profile[[.no]].count < profile[Shape.allCases].count
+        let fits: [(kind: Column.Kind, shapes: [Shape])] = [
+            (.number, column.decimalMark.shapes + (declared == nil ? [] : [.code])),
+            (.date, column.dateOrder.shapes),
+            (.flag, hasOnlyNo && declared == nil ? [] : [.flag, .no]),
+        ]
+        let commonest = fits.max { profile[$0.shapes].count < profile[$1.shapes].count }
+        return fits.first { $0.kind == declared } ?? commonest ?? fits[0]
+    }
+
+    /// A category matches whole cells, so `genres:comedy` would miss `Comedy,Music`.
+    private mutating func settleLists(of column: inout Column, from profile: ColumnProfile) {
+        switch profile.listSample.verdict {
+        case .lists: column.kind = .tags
+        case .noLists: break
+        case .doubtful(let offset, let text):
+            let message =
+                "\(column.field) matches whole cells, and \(place(of: (offset, text))); "
+                + "--type \(column.field)=tags reads it as a list, and =category as one value"
+            column.doubt = Column.Doubt(message: message, isAmbiguity: false)
+        }
     }
 
     /// Spreadsheets and logs write dates as counts of days or seconds, which only the name gives away.

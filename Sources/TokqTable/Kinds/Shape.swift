@@ -1,6 +1,8 @@
 /// What one cell could be, seen alone.
 enum Shape: Int, CaseIterable {
     case text, list, placeholder, flag
+    /// “No”, which is a flag beside a “yes”, and otherwise may be Norway or Norwegian.
+    case no
     /// Digits that name something, such as `007`.
     case code
     /// A number that reads the same with either decimal mark, with one only, or differently with each.
@@ -44,7 +46,15 @@ enum Shape: Int, CaseIterable {
         case (_?, nil): self = .pointNumber
         case (nil, _?): self = .commaNumber
         case (nil, nil):
-            self = Shape(date: cell) ?? (cell.flag != nil ? .flag : cell.isPlaceholder ? .placeholder : .text)
+            self = Shape(date: cell) ?? Shape(word: cell)
+        }
+    }
+
+    private init(word cell: Bytes) {
+        if cell.flag != nil {
+            self = cell.spells("no") ? .no : .flag
+        } else {
+            self = cell.isPlaceholder ? .placeholder : .text
         }
     }
 

@@ -1,7 +1,7 @@
-/// Reads numbers as people write them: `1,200.50`, `1.200,50`, `1 200`, `$5`, `12%`, `(3)`, `3-`, `1e6`.
+/// Reads numbers as people write them: `1,200.50`, `1.200,50`, `1 200`, `$5`, `5 PLN`, `12%`, `(3)`, `3-`, `1e6`.
 enum NumberSpelling {
     static func value(of cell: Bytes, mark: DecimalMark) -> Double? {
-        if cell[0] == 0xEF { return value(ofFullWidth: cell, mark: mark) }
+        if cell[0] == 0xEF, !cell.has("￥") { return value(ofFullWidth: cell, mark: mark) }
         let (text, isNegative) = undecorated(cell)
         var index = 0
         var mantissa: UInt64 = 0
@@ -45,7 +45,8 @@ enum NumberSpelling {
             for _ in 0..<abs(exponent) { scale *= 10 }
             magnitude = exponent < 0 ? Double(mantissa) / scale : Double(mantissa) * scale
         } else {
-            magnitude = Double(digitsIn: text.part(to: index), exponent: exponent)
+            let digits = String(decoding: text.part(to: index).filter(\.isDigit), as: UTF8.self)
+            magnitude = Double("\(digits)e\(exponent)") ?? .nan
         }
         return magnitude.isFinite ? (isNegative ? -magnitude : magnitude) : nil
     }
@@ -98,27 +99,44 @@ enum NumberSpelling {
         var text = cell
         func dropPrefix(_ literal: StaticString) -> Bool {
             guard text.has(literal) else { return false }
-            text = text.part(from: literal.utf8CodeUnitCount).trimmed
+            text = text.part(from: literal.utf8CodeUnitCount).trimmingAnySpace
             return true
         }
         func dropSuffix(_ literal: StaticString) -> Bool {
             guard text.has(literal, at: text.count - literal.utf8CodeUnitCount) else { return false }
-            text = text.part(to: text.count - literal.utf8CodeUnitCount).trimmed
+            text = text.part(to: text.count - literal.utf8CodeUnitCount).trimmingAnySpace
             return true
         }
-        func dropCurrency(_ drop: (StaticString) -> Bool) -> Bool {
-            guard drop("$") || drop("€") || drop("£") || drop("¥") || drop("₹") else { return false }
-            _ = drop("\u{A0}")
+        func dropCurrency() -> Bool {
+            if let length = Currency.prefixLength(in: text) {
+                text = text.part(from: length).trimmingAnySpace
+            } else if let length = Currency.suffixLength(in: text) {
+                text = text.part(to: text.count - length).trimmingAnySpace
+            } else {
+                return false
+            }
             return true
         }
 
-        let symbolLeads = dropCurrency(dropPrefix)
+        // The currency may stand outside the sign, as in `$(5)`, or inside it, as in `-$5`.
+        let hasOuterCurrency = dropCurrency()
+        // The accounting format of spreadsheets shows zero as a dash.
+        if hasOuterCurrency, text.spells("-") || text.spells("–") { return (Bytes("0"), false) }
+        // `100,-` is a whole amount.
+        _ = dropSuffix(",-") || dropSuffix(".-") || dropSuffix(",–") || dropSuffix(".–")
         var isNegative = dropPrefix("-") || dropPrefix("−")
         if !isNegative, text.has(")", at: text.count - 1), dropPrefix("(") { isNegative = dropSuffix(")") }
         if !isNegative, !dropPrefix("+") { isNegative = dropSuffix("-") }
-        if !symbolLeads, !dropCurrency(dropPrefix), !dropCurrency(dropSuffix), dropSuffix("%") {
-            _ = dropSuffix("\u{A0}")
-        }
+        if !hasOuterCurrency, !dropCurrency() { _ = dropSuffix("%") }
         return (text, isNegative)
+    }
+}
+
+extension Bytes {
+    /// The bytes without white space, or one no-break space, at either end.
+    fileprivate var trimmingAnySpace: Bytes {
+        let start = has("\u{A0}") ? 2 : has("\u{202F}") ? 3 : 0
+        let tail = has("\u{A0}", at: count - 2) ? 2 : has("\u{202F}", at: count - 3) ? 3 : 0
+        return part(from: start, to: count - tail).trimmed
     }
 }

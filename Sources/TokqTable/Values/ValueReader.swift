@@ -3,12 +3,16 @@ import Foundation
 /// All that it takes to read a column's cells. Unlike a ``Column``, it is copied without reference counting.
 struct Spelling {
     let kind: Column.Kind
-    let decimalMark: DecimalMark
+    var decimalMark: DecimalMark
     let dateOrder: DateOrder
+    let splitsStrings: Bool
 }
 
 extension Column {
-    var spelling: Spelling { Spelling(kind: kind, decimalMark: decimalMark, dateOrder: dateOrder) }
+    var spelling: Spelling {
+        Spelling(
+            kind: kind, decimalMark: decimalMark, dateOrder: dateOrder, splitsStrings: splitsStrings == true)
+    }
 }
 
 /// Turns cells into what a search sees. Whole columns and single rows both go through it, so they agree.
@@ -22,11 +26,11 @@ struct ValueReader {
     @inline(__always)
     mutating func read(_ cell: Bytes, as spelling: Spelling, text: (Bytes) -> Void, number: (Double) -> Void)
     {
-        let cell = cell.trimmed
+        let cell = cell.trimmed.unwrapped
         guard !cell.isEmpty else { return }
         switch spelling.kind {
         case .text, .category: text(cell)
-        case .tags: Self.forEachTag(in: cell, text)
+        case .tags: cell.forEachListItem(text)
         case .number, .date, .flag: if let value = clock.number(in: cell, as: spelling) { number(value) }
         }
     }
@@ -49,20 +53,11 @@ struct ValueReader {
         JSONScanner.forEachLeaf(in: source, scratch: &scratch) { leaf, isString in
             let leaf = leaf.trimmed
             guard !leaf.isEmpty else { return }
-            guard !spelling.kind.isTextual else { return text(leaf) }
-            let mark = isString ? spelling.decimalMark : .point
-            let own = Spelling(kind: spelling.kind, decimalMark: mark, dateOrder: spelling.dateOrder)
+            if spelling.splitsStrings { return leaf.forEachListItem(text) }
+            if spelling.kind.isTextual { return text(leaf) }
+            var own = spelling
+            if !isString { own.decimalMark = .point }
             if let value = clock.number(in: leaf, as: own) { number(value) }
-        }
-    }
-
-    private static func forEachTag(in cell: Bytes, _ body: (Bytes) -> Void) {
-        var start = 0
-        while start < cell.count {
-            let end = cell.offset(ofAny: .bar, .semicolon, .comma, from: start)
-            let tag = cell.part(from: start, to: end).trimmed
-            if !tag.isEmpty { body(tag) }
-            start = end + 1
         }
     }
 }

@@ -1,4 +1,30 @@
 extension Bytes {
+    /// What a trimmed cell of delimited text stands for.
+    ///
+    /// Databases write `\N` for no value. `="007"` keeps a spreadsheet from dropping the zeros.
+    @inline(__always)
+    var unwrapped: Bytes {
+        if self[0] == .backslash, count == 2, self[1] == UInt8(ascii: "N") { return part(to: 0) }
+        guard has("=\""), count > 2, offset(ofAny: .quote, .quote, .quote, from: 2) == count - 1 else {
+            return self
+        }
+        return part(from: 2, to: count - 1).trimmed
+    }
+
+    /// Where the item of a list ends that starts at `start`.
+    func listItemEnd(from start: Int) -> Int { offset(ofAny: .bar, .semicolon, .comma, from: start) }
+
+    /// Splits a list such as `Comedy, Music`.
+    func forEachListItem(_ body: (Bytes) -> Void) {
+        var start = 0
+        while start < count {
+            let end = listItemEnd(from: start)
+            let item = part(from: start, to: end).trimmed
+            if !item.isEmpty { body(item) }
+            start = end + 1
+        }
+    }
+
     /// The flag that this cell spells beyond doubt.
     var flag: Bool? {
         if spells("true") || spells("yes") { return true }

@@ -37,7 +37,7 @@ struct CaseTests {
         try await check(example, arguments: [file] + (set.args ?? []))
     }
 
-    @Test(arguments: try CaseSet(named: "files.json").cases)
+    @Test(arguments: try CaseSet(named: "files.json").cases + CaseSet(named: "reports.json").cases)
     func aFileIsReadAsItsAuthorMeant(_ example: Case) async throws {
         let scratch = try Scratch()
         defer { withExtendedLifetime(scratch) {} }

@@ -1,0 +1,46 @@
+import Foundation
+
+/// Turns text of any encoding into UTF-8, with the system's `iconv`.
+final class Converter {
+    static let windows1252 = "WINDOWS-1252"
+
+    private let encoding: String
+    private let descriptor: iconv_t
+
+    init(from encoding: String) throws(TableError) {
+        guard let descriptor = iconv_open("UTF-8", encoding), Int(bitPattern: descriptor) != -1 else {
+            throw TableError("unknown encoding '\(encoding)'; 'iconv -l' lists the names")
+        }
+        self.encoding = encoding
+        self.descriptor = descriptor
+    }
+
+    deinit { iconv_close(descriptor) }
+
+    func convert(_ source: Bytes, into storage: Storage) throws(TableError) {
+        var left = source.count
+        while left > 0 {
+            var isValid = true
+            try storage.fill { space in
+                let rest = source.part(from: source.count - left).buffer
+                var input = UnsafeMutableRawPointer(mutating: rest.baseAddress)?.assumingMemoryBound(
+                    to: CChar.self)
+                var output = space.baseAddress?.assumingMemoryBound(to: CChar.self)
+                var free = space.count
+                isValid = iconv(descriptor, &input, &left, &output, &free) != -1 || errno == E2BIG
+                return space.count - free
+            }
+            if isValid { continue }
+            guard encoding == Self.windows1252 else {
+                throw TableError(
+                    "this is not valid \(encoding); --encoding names another encoding",
+                    line: storage.bytes.line(at: storage.bytes.count))
+            }
+            // `iconv` refuses five bytes that Windows itself reads as the controls of the same number.
+            let control = [0xC2, source[source.count - left]]
+            try control.withBytes { bytes in Result { () throws(TableError) in try storage.append(bytes) } }
+                .get()
+            left -= 1
+        }
+    }
+}
