@@ -56,7 +56,7 @@ package struct Screen<Record: Sendable> {
         let listening = Task {
             for await event in terminal.events {
                 switch event {
-                case .keys(let keys): keys.forEach(controller.press)
+                case .keys(let keys): keys.joiningPastedText.forEach(controller.press)
                 case .resized(let size): controller.resize(to: size)
                 }
             }

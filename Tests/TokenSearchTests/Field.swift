@@ -1,3 +1,5 @@
+import Foundation
+import Testing
 import TokenSearch
 import TokenSearchTestSupport
 
@@ -51,9 +53,22 @@ extension Thing {
         if !isOpen { await withCheckedContinuation { waiting.append($0) } }
     }
 
-    func until(_ count: Int) async { while waiting.count < count { await Task.yield() } }
+    /// Returns once `count` waits have begun. If they have not in a minute, it fails the test and opens.
+    func until(_ count: Int, sourceLocation: SourceLocation = #_sourceLocation) async {
+        let deadline = Date(timeIntervalSinceNow: 60)
+        while waiting.count < count, !isOpen, Date() < deadline { await Task.yield() }
+        guard waiting.count < count else { return }
+        Issue.record("Only \(waiting.count) of \(count) waits began.", sourceLocation: sourceLocation)
+        open()
+    }
 
-    func release(_ index: Int) { waiting.remove(at: index).resume() }
+    func release(_ index: Int, sourceLocation: SourceLocation = #_sourceLocation) {
+        guard waiting.indices.contains(index) else {
+            Issue.record("There is no wait at index \(index).", sourceLocation: sourceLocation)
+            return
+        }
+        waiting.remove(at: index).resume()
+    }
 
     func open() {
         isOpen = true

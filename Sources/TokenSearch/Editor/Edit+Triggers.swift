@@ -1,6 +1,4 @@
 extension Edit {
-    private static let separators: Set<Unicode.Scalar> = [",", "，", "、"]
-
     /// Types at the caret, and makes the tokens that the triggers call for.
     mutating func type(_ text: String) {
         let start = state
@@ -30,35 +28,6 @@ extension Edit {
 
     func parsed(caret: Int) -> ParsedInput? {
         try? ParsedInput(state.contents, caret: caret, catalog: maker.catalog, environment: maker.environment)
-    }
-
-    /// Returns whether a separator did its work.
-    @discardableResult
-    private mutating func replay(_ text: String) -> Bool {
-        var pending = String.UnicodeScalarView()
-        var hadSeparator = false
-        // Each trigger reads the whole text, so text that would be refused anyway goes in at once.
-        let isRefused = text.utf8.count > 64 && (try? maker.catalog.lex(text, in: maker.environment)) == nil
-        var tries = isRefused ? 0 : 4 * Parser.maximumTerms
-        for scalar in text.unicodeScalars {
-            let scalar = scalar.properties.generalCategory == .control ? " " : scalar
-            pending.append(scalar)
-            let isSeparator = rules.triggers.contains(.separator) && Self.separators.contains(scalar)
-            guard scalar.isSpace || isSeparator, tries > 0 else { continue }
-            tries -= 1
-            state.replaceText(state.selectedText, with: String(pending))
-            pending.removeAll()
-            if isSeparator {
-                hadSeparator = tokenizeWords(gap: 1) || hadSeparator
-            } else if state.text.unicodeScalars.allSatisfy(\.isSpace), !state.tokens.isEmpty {
-                // The space after a comma, or after a token that made itself, starts nothing.
-                state.setText("")
-            } else if !(rules.triggers.contains(.term) && tokenizeTerm(gap: 1)) {
-                tokenizeKnownWord(gap: 1)
-            }
-        }
-        state.replaceText(state.selectedText, with: String(pending))
-        return hadSeparator
     }
 
     // MARK: The triggers
@@ -98,7 +67,7 @@ extension Edit {
         return true
     }
 
-    private mutating func tokenizeKnownWord(gap: Int) {
+    mutating func tokenizeKnownWord(gap: Int) {
         guard rules.triggers.contains(.knownWord), let (parsed, last) = finished(gap: gap),
             !parsed.hasOperator
         else { return }
@@ -122,7 +91,7 @@ extension Edit {
     }
 
     /// The words before a separator. Returns false if the separator is to stay as text.
-    private mutating func tokenizeWords(gap: Int) -> Bool {
+    mutating func tokenizeWords(gap: Int) -> Bool {
         guard let caret = state.caret else { return false }
         let end = caret - gap
         var contents = state.contents
@@ -207,7 +176,8 @@ extension Edit {
 
     @discardableResult
     private mutating func convert(_ offsets: Range<Int>, gap: Int, into term: Term) -> Bool {
-        let (run, count) = (state.contents.run.count, state.tokens.count)
+        let run = state.contents.run.count
+ let count = state.tokens.count
         state.removeWords(offsets.lowerBound..<offsets.upperBound + gap)
         state.insert(maker.token(term))
         state.contents.run = .init(count: run + state.tokens.count - count)

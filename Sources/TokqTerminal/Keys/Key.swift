@@ -12,7 +12,7 @@ enum Key: Hashable, Sendable {
         static let word = Modifiers(rawValue: 2)
     }
 
-    /// One typed scalar, never a control character.
+    /// One typed scalar, or a run of them in a paste that has no brackets. Never a control character.
     case text(String)
     /// All of a bracketed paste, with its line ends as line feeds.
     case paste(String)
@@ -20,4 +20,23 @@ enum Key: Hashable, Sendable {
     case control(Character)
     case move(Direction, Modifiers = [])
     case tab, shiftTab, enter, escape, backspace, altBackspace, delete, f1
+}
+
+extension [Key] {
+    /// The keys of one read. More than anyone types at once are a paste, whose text becomes one edit.
+    var joiningPastedText: [Key] {
+        guard count > 64 else { return self }
+        var keys: [Key] = []
+        var text = ""
+        for key in self {
+            if case .text(let typed) = key {
+                text += typed
+                continue
+            }
+            if !text.isEmpty { keys.append(.text(text)) }
+            text = ""
+            keys.append(key)
+        }
+        return text.isEmpty ? keys : keys + [.text(text)]
+    }
 }
