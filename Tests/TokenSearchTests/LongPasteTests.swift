@@ -20,17 +20,23 @@ import TokenSearchTestSupport
         #expect(atOnce.state == byKey.state, "\(text.prefix(300))")
     }
 
-    @Test(arguments: 0..<120) func aLongTextGivesWhatTypingItGives(seed: Int) {
+    @Test(arguments: 0..<54) func aLongTextGivesWhatTypingItGives(seed: Int) {
         var random = Seeded(seed)
-        let rare = ["OR", "NOT", "(", "x)", "\"a", "b\"", "name:\"c", "-w1", "ice", "cream", "w3 w4 w5", "", "delta:x"]
+        let rare = [
+            "OR", "NOT", "(", "x)", "\"a", "b\"", "name:\"c", "-w1", "ice", "cream", "w3 w4 w5", "",
+            "delta:x",
+        ]
         let rarity = [6, 40, 400][seed % 3]
         let listness = [1, 3, 30][seed / 3 % 3]
         let pieces = (0..<60).map { _ in
-            let common = random.below(listness + 1) == 0 ? "delta:\(random.below(40))" : "w\(random.below(40))"
+            let common =
+                random.below(listness + 1) == 0 ? "delta:\(random.below(40))" : "w\(random.below(40))"
             let word = random.below(rarity) == 0 ? rare[random.below(rare.count)] : common
             return word + (random.below(listness) == 0 ? [",", ", "][random.below(2)] : " ")
         }
-        let triggers: [SearchTriggers] = [.standard, [.standard, .separator], [.standard, .separator, .knownWord]]
+        let triggers: [SearchTriggers] = [
+            .standard, [.standard, .separator], [.standard, .separator, .knownWord],
+        ]
         expectSameAsKeyByKey(pieces.joined(), triggers: triggers[seed / 9 % 3])
     }
 

@@ -2,9 +2,11 @@ import Foundation
 
 /// A few records with a field of every kind, for the targets that need a schema.
 enum Sample {
+    static let records = 0..<4
+    static let titles = ["Łódź depot: Rocky II", "会議 スーパー", "star wars, Spider-Man, Ocean's 11", ""]
     static let schema = SearchSchema<Int>(
         fields: [
-            .text("title", { ["Łódź depot", "会議 スーパー", "star wars", ""][$0] }),
+            .text("title", { titles[$0] }),
             .category("genre", { ["Comedy", "Acme, Inc (EU)", "Comedy", nil][$0] }),
             .tags("cast", { [["Tom Hanks", "a"], [], ["a"], ["b"]][$0] }),
             .number("year", { [1999, -5, 0, nil][$0] as Int? }),
@@ -13,7 +15,9 @@ enum Sample {
         ],
         presets: [.init("Classics", query: "year:<1970")])
 
-    static let index = SearchIndex(0..<4, schema: schema)
+    static let index = SearchIndex(records, schema: schema)
+    static let forgivingIndex = SearchIndex(records, schema: schema.forgiving())
+    static let maker = TokenMaker(catalog: schema.catalog, environment: environment)
     static let environment = SearchEnvironment(calendar: Calendar(identifier: .gregorian)) {
         Date(timeIntervalSince1970: 1_700_000_000)
     }

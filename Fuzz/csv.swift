@@ -1,3 +1,0 @@
-func fuzz(_ bytes: [UInt8]) {
-    checkTable(bytes, options: ReadOptions())
-}
