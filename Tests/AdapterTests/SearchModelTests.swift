@@ -1,7 +1,8 @@
 import Observation
 import Testing
 import TokenSearchExamples
-import TokenSearchSwiftUI
+
+@testable import TokenSearchSwiftUI
 
 /// Stands for a SwiftUI view, which is redrawn when something that its body read has changed.
 @MainActor
@@ -108,6 +109,20 @@ struct SearchModelTests {
         await model.session.settled()
         let matching = Movie.samples.filter { Movie.schema.matches($0, model.filter) }
         #expect(matching == Movie.samples.filter { $0.year > 2010 })
-        #expect(model.tokens.count == 1 && model.status != .empty)
+        #expect(model.tokens.count == 1 && !model.foundNothing)
+    }
+
+    @Test func aSourceThatGivesNoTotalStillSaysThatItFoundNothing() async {
+        struct Empty: SearchSource {
+            let schema = Movie.schema
+            func page(_ request: SearchPageRequest) -> SearchPage<Movie> { SearchPage([]) }
+        }
+        let model = SearchModel(Empty())
+        await model.session.settled()
+        #expect(!model.foundNothing)
+        model.send(.typed("x"))
+        await model.session.settled()
+        model.send(.typed("y"))
+        #expect(model.foundNothing)
     }
 }

@@ -1,7 +1,7 @@
 import TokenSearch
 import TokenSearchFieldSupport
 
-// What SwiftUI's controls are bound to.
+// What SwiftUI's views read and its controls are bound to.
 
 extension SearchModel {
     var fieldText: String {
@@ -36,6 +36,10 @@ extension SearchModel {
             #endif
         }
     }
+
+    /// Whether to say "No results". The status would not do: it is `loading` after each key, and the
+    /// message would flash. A model that is only a field never knows its total.
+    var foundNothing: Bool { results.isEmpty && results.isTotalKnown && !results.query.isEmpty }
 
     /// The chosen entry of an editable token's menu.
     subscript(choiceFor token: SearchToken) -> TokenChoice.ID {

@@ -61,8 +61,7 @@ public struct SearchEmptyView<Record: Sendable>: View {
                 Text(error.localizedDescription).foregroundStyle(Color.secondary)
                 Button(model.strings(.retry)) { model.session.retry() }
             }
-        } else if model.results.isEmpty, !model.results.query.isEmpty {
-            // The status would not do: it is `loading` after each key, and the message would flash.
+        } else if model.foundNothing {
             message(.noResults, icon: "magnifyingglass") {
                 if let warning = model.results.warnings.first {
                     Text(warning.message).foregroundStyle(Color.secondary)
