@@ -15,7 +15,8 @@ package struct Row: Codable, Hashable, Identifiable, Sendable {
         guard let positions else {
             return cells.indices.contains(column.position) ? cells[column.position] : nil
         }
-        var (low, high) = (0, min(positions.count, cells.count))
+        var low = 0
+        var high = min(positions.count, cells.count)
         while low < high {
             let middle = (low + high) / 2
             if positions[middle] == column.position { return cells[middle] }

@@ -7,7 +7,8 @@ package struct ScreenColumn<Record> {
 
     /// The field gives the heading, the alignment and the highlights; `text` gives a cell as people read it.
     package init(field: SearchField<Record>, text: @escaping (Record) -> String) {
-        (self.field, self.text) = (field, text)
+        self.field = field
+        self.text = text
     }
 }
 
@@ -38,7 +39,8 @@ package struct Screen<Record: Sendable> {
     package var limit: Int?
 
     package init(title: String, columns: [ScreenColumn<Record>]) {
-        (self.title, self.columns) = (title, columns)
+        self.title = title
+        self.columns = columns
     }
 
     /// Shows the screen on /dev/tty until the user leaves, and restores the terminal.
@@ -56,6 +58,9 @@ package struct Screen<Record: Sendable> {
         let listening = Task {
             for await event in terminal.events {
                 switch event {
+                // Ctrl-C does not wait for the rest of a long paste.
+                case .keys(let keys) where keys.isPaste && terminal.isInterrupted:
+                    controller.press(.control("C"))
                 case .keys(let keys): keys.joiningPastedText.forEach(controller.press)
                 case .resized(let size): controller.resize(to: size)
                 }

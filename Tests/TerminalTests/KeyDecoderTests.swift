@@ -17,7 +17,8 @@ struct KeyDecoderTests {
         ("\u{1B}[1;5C", .move(.right, .word)), ("\u{1B}\u{1B}[D", .move(.left, .word)),
         ("\u{1B}b", .move(.left, .word)), ("\u{1B}[H", .move(.home)), ("\u{1B}[1~", .move(.home)),
         ("\u{1B}[8~", .move(.end)), ("\u{1B}[3~", .delete), ("\u{1B}[6~", .move(.pageDown)),
-        ("\u{1B}OP", .f1), ("\u{1B}[[A", .f1), ("\u{1B}\u{7F}", .altBackspace),
+        ("\u{1B}OP", .function(1)), ("\u{1B}[[A", .function(1)), ("\u{1B}\u{7F}", .altBackspace),
+        ("\u{1B}OQ", .function(2)), ("\u{1B}[14~", .function(4)), ("\u{1B}t", .alt("t")),
     ]
 
     @Test(arguments: spellings) func readsAKeyAsTerminalsSpellIt(bytes: String, key: Key) {
@@ -32,7 +33,7 @@ struct KeyDecoderTests {
     }
 
     @Test(arguments: [
-        "\u{1B}[<0;3;4M", "\u{1B}[I", "\u{1B}[99999999999999999999~", "\u{1B}x", "\u{9B}", "\u{1B}[",
+        "\u{1B}[<0;3;4M", "\u{1B}[I", "\u{1B}[99999999999999999999~", "\u{1B}5", "\u{9B}", "\u{1B}[",
     ])
     func dropsWhatItDoesNotKnowAndGoesOn(bytes: String) {
         #expect(keys(Array(bytes.utf8), [0x61]) == [.text("a")])

@@ -33,16 +33,19 @@ struct Input {
         let name = path ?? "standard input"
         do {
             if let path {
-                (title, table) = (path, try Table(path: path, options: options, progress: progress))
+                table = try Table(path: path, options: options, progress: progress)
+                title = path
             } else if invocation.demo == nil,
                 let descriptor = invocation.file == "-" ? console.input ?? STDIN_FILENO : console.input,
                 let piped = try Table(descriptor: descriptor, options: options, progress: progress)
             {
-                (title, table) = (name, piped)
+                title = name
+                table = piped
             } else if invocation.file == nil {
                 let bytes = UnsafeBufferPointer(
                     start: citiesCSV.utf8Start, count: citiesCSV.utf8CodeUnitCount)
-                (title, table) = ("cities (GeoNames)", try Table(bytes: Array(bytes), options: options))
+                title = "cities (GeoNames)"
+                table = try Table(bytes: Array(bytes), options: options)
             } else {
                 throw Failure("\(name): the input is empty")
             }
@@ -74,7 +77,9 @@ struct Input {
     }
 
     private func index(_ fields: [Int], tuning: Tuning) -> SearchIndex<RowNumber> {
-        let (table, timeZone, columns) = (table, timeZone, fields.map { self.table.columns[$0] })
+        let table = table
+        let timeZone = timeZone
+        let columns = fields.map { self.table.columns[$0] }
         defer { bar.clear() }
         return SearchIndex(count: table.rowCount, schema: schema, tuning: tuning, record: RowNumber.init) {
             [bar] rows, builder in

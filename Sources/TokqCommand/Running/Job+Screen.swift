@@ -12,16 +12,16 @@ extension Job {
 
         let backend = try source.open(.typing)
         var configuration = source.presentation.configuration
-        (configuration.sort, configuration.searchedFields) = (options.sort, options.searchedFields)
+        configuration.sort = options.sort
+        configuration.searchedFields = options.searchedFields
         configuration.environment = options.environment
         if backend.isRemote { configuration.debounce = 0.08 }
         let session = SearchSession(backend, configuration: configuration)
         if let text = invocation.initialQuery { session.send(.enteredQuery(text)) }
 
+        let rows = RowCache(source)
         let columns = shownFields.map { [source] field in
-            ScreenColumn(field: source.schema.fields[field]) {
-                source.row($0).text(in: source.columns[field])
-            }
+            ScreenColumn(field: source.schema.fields[field]) { rows[$0].text(in: source.columns[field]) }
         }
         var screen = Screen(title: source.title, columns: columns)
         screen.recordCount = source.recordCount
@@ -43,5 +43,22 @@ extension Job {
             try print(records)
             return Tokq.Status(found: !records.isEmpty)
         }
+    }
+}
+
+/// The rows of a file that were drawn lately. Each cell of each frame asks for its row, which may be very wide.
+private final class RowCache<Record: Sendable> {
+    private let source: Source<Record>
+    private var rows: [Int: Row] = [:]
+
+    init(_ source: Source<Record>) { self.source = source }
+
+    subscript(record: Record) -> Row {
+        guard let index = source.table?([record]).rows.first else { return source.row(record) }
+        if let row = rows[index] { return row }
+        if rows.count == 256 { rows.removeAll() }
+        let row = source.row(record)
+        rows[index] = row
+        return row
     }
 }

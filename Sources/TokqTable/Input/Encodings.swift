@@ -104,7 +104,8 @@ extension Bytes {
                 index &+= asciiCount
                 continue
             }
-            let (lead, second) = (UInt8(truncatingIfNeeded: word), UInt8(truncatingIfNeeded: word &>> 8))
+            let lead = UInt8(truncatingIfNeeded: word)
+            let second = UInt8(truncatingIfNeeded: word &>> 8)
             if word & 0xC0E0 == 0x80C0, lead >= 0xC2 {
                 index &+= 2
             } else if word & 0xC0_C0F0 == 0x80_80E0, lead != (second < 0xA0 ? 0xE0 : 0xED) {

@@ -37,7 +37,9 @@ struct JSONFlattener {
     ) throws(Fault) {
         path.removeAll(keepingCapacity: true)
         seen.removeAll(keepingCapacity: true)
-        (record, highestPosition, likely) = (record + 1, -1, 0)
+        record = record + 1
+        highestPosition = -1
+        likely = 0
         try walk(&scanner, depth: depth, isRoot: true, body)
     }
 

@@ -73,7 +73,8 @@ extension Bytes {
                 continue
             }
             if value & 0xFC00 == 0xD800, let low = jsonEscape(at: index + 6), low.unit & 0xFC00 == 0xDC00 {
-                (value, length) = (0x10000 + (value & 0x3FF) << 10 + low.unit & 0x3FF, 12)
+                value = 0x10000 + (value & 0x3FF) << 10 + low.unit & 0x3FF
+                length = 12
             }
             UTF8.encode(Unicode.Scalar(value) ?? "\u{FFFD}") { text.append($0) }
             index += length

@@ -152,7 +152,8 @@ extension ColumnProfile {
 
     /// The reading that more cells insist on, or `nil` if none insists.
     fileprivate func choose<Reading>(_ one: (Reading, Shape), _ other: (Reading, Shape)) -> Reading? {
-        let (ones, others) = (self[[one.1]].count, self[[other.1]].count)
+        let ones = self[[one.1]].count
+        let others = self[[other.1]].count
         return ones + others == 0 ? nil : ones >= others ? one.0 : other.0
     }
 }

@@ -17,7 +17,8 @@ struct AlignedTable {
             let row = row(index)
             natural = zip(columns, natural).map { max($1, row.text(in: $0).displayWidth) }
         }
-        (self.columns, cutsText) = (columns, width != nil)
+        self.columns = columns
+        cutsText = width != nil
         widths = Self.fit(natural, of: columns, into: width)
     }
 

@@ -55,7 +55,12 @@ extension StringProtocol {
     ///
     /// One scalar replaces one scalar, so offsets counted in scalars or in UTF-16 still hold.
     package var visible: String {
-        guard unicodeScalars.contains(where: { $0.visibleStandIn != nil }) else { return String(self) }
+        let text = String(self)
+        // These are the first bytes of all scalars that have a stand-in.
+        let isPlain = text.withBytes {
+            $0.allSatisfy { $0 >= 0x20 && $0 != 0x7F && $0 != 0xC2 && $0 != 0xE2 }
+        }
+        if isPlain { return text }
         return String(String.UnicodeScalarView(unicodeScalars.lazy.map { $0.visibleStandIn ?? $0 }))
     }
 

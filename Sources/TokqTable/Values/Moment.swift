@@ -29,12 +29,14 @@ struct Moment {
                 .flatMap { DateSpelling.day(year: $0 / 10_000, month: $0 / 100 % 100, day: $0 % 100) }
                 .map(Double.init)
         case 1e8..<1e14:
-            (seconds, isLocal) = (value < 1e11 ? value : value / 1000, false)
+            seconds = value < 1e11 ? value : value / 1000
+            isLocal = false
             return
         default: break
         }
         guard let day else { return nil }
-        (seconds, isLocal) = ((day * secondsPerDay).rounded(), true)
+        seconds = (day * secondsPerDay).rounded()
+        isLocal = true
     }
 }
 
@@ -61,7 +63,8 @@ struct WallClock {
         guard moment.isLocal else { return wall }
         let day = Int((wall / secondsPerDay).rounded(.down))
         let offsets = offsetsByDay[day] ?? remember(day)
-        let (early, late) = (wall - offsets.before, wall - offsets.after)
+        let early = wall - offsets.before
+        let late = wall - offsets.after
         if early == late { return early }
         return offset(at: early) != offsets.before && offset(at: late) == offsets.after ? late : early
     }

@@ -6,7 +6,7 @@ enum Command: Equatable {
     /// Moves the selected token, or else the caret by a word.
     case jump(forward: Bool)
     case negate, reopen, copy, cut, paste, lock
-    case nextScope, startOver, toggleFilters
+    case nextScope, startOver, toggleFilters, searchAsTyped
     case takeChoice, nextChoice
     case move(rows: Int)
     case page(Int)
@@ -36,7 +36,9 @@ enum Command: Equatable {
         case .backspace: self = .edit(.pressedBackspace)
         case .altBackspace: self = .edit(.pressedDeleteWord)
         case .delete: self = .edit(.pressedDelete)
-        case .f1: self = .toggleHelp
+        case .function(1): self = .toggleHelp
+        case .function(2), .alt("t"): self = .searchAsTyped
+        case .function, .alt: return nil
         }
     }
 

@@ -16,14 +16,20 @@ extension Controller {
             session.configuration.allowsDeletingTokens.toggle()
             view.note = session.configuration.allowsDeletingTokens ? "Tokens are unlocked" : Self.lockedNote
         case .nextScope: nextScope()
+        case .searchAsTyped:
+            if session.correction == nil { view.note = "Nothing has been corrected" }
+            session.searchAsTyped()
         case .startOver:
             session.dismiss()
             session.isFocused = true
-        case .toggleFilters: (view.filter, view.tickedValue) = (0, nil)
+        case .toggleFilters:
+            view.filter = 0
+            view.tickedValue = nil
         case .takeChoice:
             if let choice = session.choices.nearest(view.choice) { session.send(choice.action) }
         case .nextChoice:
-            (view.choice, view.isAmongWaysOut) = ((view.choice + 1) % max(session.choices.count, 1), false)
+            view.choice = (view.choice + 1) % max(session.choices.count, 1)
+            view.isAmongWaysOut = false
         case .move(let rows): move(by: rows)
         case .page(let pages): move(by: pages * max(layout.rowCount, 1))
         case .pick: pick()
@@ -153,7 +159,8 @@ extension Controller {
     private func performInFilters(_ command: Command, at index: Int) -> Bool {
         let values = session.filterValues
         func move(by rows: Int) {
-            (view.filter, view.tickedValue) = (max(min(index + rows, values.count - 1), 0), nil)
+            view.filter = max(min(index + rows, values.count - 1), 0)
+            view.tickedValue = nil
         }
         switch command {
         case .move(let rows): move(by: rows)

@@ -30,8 +30,10 @@ final class Controller<Record: Sendable> {
     private var hasLeft = false
 
     init(_ screen: Screen<Record>, session: SearchSession<Record>) {
-        (self.screen, self.session) = (screen, session)
-        (view.notices, view.recordCount) = (screen.notices, screen.recordCount)
+        self.screen = screen
+        self.session = session
+        view.notices = screen.notices
+        view.recordCount = screen.recordCount
         var configuration = session.configuration
         configuration.pageSize = Self.pageSize
         let countable = session.backend.schema.fields.filter { [.category, .tags, .flag].contains($0.kind) }
@@ -56,7 +58,8 @@ final class Controller<Record: Sendable> {
     }
 
     func resize(to size: Size) {
-        (view.size, isDrawPending) = (size, false)
+        view.size = size
+        isDrawPending = false
         emit(.forgetScreen)
         viewChanged()
     }
@@ -79,7 +82,8 @@ final class Controller<Record: Sendable> {
     }
 
     func leave(_ outcome: ScreenOutcome<Record>) {
-        (hasLeft, queue) = (true, [])
+        hasLeft = true
+        queue = []
         stopWaiting()
         emit(.leave(outcome))
     }
@@ -124,7 +128,7 @@ final class Controller<Record: Sendable> {
 
     private func needsAnswer(_ command: Command) -> Bool {
         switch command {
-        case .takeChoice, .nextChoice, .pick, .pickAll: true
+        case .takeChoice, .nextChoice, .pick, .pickAll, .searchAsTyped: true
         // The highlight may run ahead of a page that is on its way.
         case .move, .page: session.status == .loading
         case .edit(.typed(" ")): view.filter != nil
@@ -146,7 +150,8 @@ final class Controller<Record: Sendable> {
     private func stopWaiting() {
         waiting?.cancel()
         impatience?.cancel()
-        (waiting, impatience) = (nil, nil)
+        waiting = nil
+        impatience = nil
     }
 
     private func after(_ seconds: TimeInterval, _ action: @escaping (Controller) -> Void) -> Task<Void, Never>
@@ -164,7 +169,11 @@ final class Controller<Record: Sendable> {
     private func sessionChanged() {
         if contents != lastContents {
             lastContents = contents
-            (view.row, view.top, view.choice, view.isAmongWaysOut, view.notices) = (0, 0, 0, false, [])
+            view.row = 0
+            view.top = 0
+            view.choice = 0
+            view.isAmongWaysOut = false
+            view.notices = []
         }
         if view.filter != nil,
             let index = session.filterValues.firstIndex(where: { $0.id == view.tickedValue })
@@ -174,7 +183,8 @@ final class Controller<Record: Sendable> {
         if session.status == .idle, view.recordCount == nil { view.recordCount = session.results.total }
         if session.status != .loading {
             slownessTimer?.cancel()
-            (slownessTimer, view.isSlow) = (nil, false)
+            slownessTimer = nil
+            view.isSlow = false
         } else if slownessTimer == nil {
             slownessTimer = after(Self.slowness) {
                 $0.view.isSlow = true

@@ -45,14 +45,16 @@ enum Choice: Equatable {
 extension SearchSession {
     /// In the order in which Shift-Tab goes through them. Ways out come first unless a word is being typed.
     var choices: [Choice] {
-        let (suggested, ways) = (
-            suggestions.flatMap(\.suggestions).map(Choice.suggestion), waysOut.map(Choice.wayOut)
-        )
+        let suggested = suggestions.flatMap(\.suggestions).map(Choice.suggestion)
+        let ways = waysOut.map(Choice.wayOut)
         return text.last?.isWhitespace == false ? suggested + ways : ways + suggested
     }
 
     /// None while the results are for another query than the field's.
     var waysOut: [SearchWayOut] { awaitsSubmit || failure != nil ? [] : results.waysOut }
+
+    /// Nil while the results are for another query than the field's.
+    var correction: SearchCorrection? { awaitsSubmit || failure != nil ? nil : results.correction }
 
     /// The loaded records in the order of the screen.
     var listedRecords: [Record] {

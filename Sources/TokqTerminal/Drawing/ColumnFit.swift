@@ -10,7 +10,8 @@ enum ColumnFit {
     ///
     /// Only text may shrink, since a cut number would be a wrong one.
     static func widths(wanted: [Int], mayShrink: [Bool], room: Int) -> [Int] {
-        var (widths, spare) = ([Int](), room + gap)
+        var widths: [Int] = []
+        var spare = room + gap
         for (want, mayShrink) in zip(wanted, mayShrink) {
             let least = mayShrink ? min(want, widths.isEmpty ? narrowestFirst : narrowest) : want
             guard least + gap <= spare else {

@@ -17,7 +17,9 @@ struct FacetPanel {
         let values = facets.flatMap(\.values)
         let highlighted = highlighted.map { min($0, values.count - 1) }
         let countWidth = values.map(\.count.grouped.count).max() ?? 0
-        var (lines, index, highlightedLine) = ([Line](), 0, 0)
+        var lines: [Line] = []
+        var index = 0
+        var highlightedLine = 0
         for (facet, share) in zip(
             facets, highlighted == nil ? shares(of: facets) : facets.map(\.values.count))
         {
@@ -39,7 +41,8 @@ struct FacetPanel {
 
     /// How many values of each facet fit. Later facets are left out before any gets fewer than three.
     private func shares(of facets: [SearchFacet]) -> [Int] {
-        var (shares, spare) = ([Int](), size.height + 1)
+        var shares: [Int] = []
+        var spare = size.height + 1
         for facet in facets {
             let least = min(facet.values.count, 3)
             guard least + 2 <= spare || shares.isEmpty else { break }

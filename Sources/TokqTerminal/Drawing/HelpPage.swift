@@ -4,7 +4,7 @@ enum HelpPage {
         "Results": [
             "Tab": "take the suggestion", "Shift-Tab": "highlight the next one", "↑ ↓ PgUp PgDn": "move",
             "Enter": "print the record", "Ctrl-O": "print all matches", "Ctrl-F": "filter by a value",
-            "Ctrl-S": "change the scope", "Esc Ctrl-C": "quit",
+            "Ctrl-S": "change the scope", "F2 Alt-T": "search as typed", "Esc Ctrl-C": "quit",
         ],
         "Tokens": [
             "← →": "select one", "Alt-← Alt-→": "move it", "Ctrl-T": "negate it", "Ctrl-R": "edit it as text",
@@ -21,7 +21,8 @@ enum HelpPage {
             "a OR (b c)": "alternatives", "#": "list the tokens",
         ],
     ]
-    private static let (keyWidth, columnWidth) = (15, 39)
+    private static let keyWidth = 15
+    private static let columnWidth = 39
 
     static func lines(width: Int, theme: Theme) -> [Line] {
         let blocks = topics.map { title, entries in

@@ -14,9 +14,13 @@ struct Layout {
     let facetsWidth: Int
 
     init(_ view: ViewState, hasFacets: Bool) {
-        let (width, height) = (view.size.width, view.size.height)
+        let width = view.size.width
+        let height = view.size.height
         choiceHeight = height >= 24 ? 2 : height >= 3 ? 1 : 0
-        (hasMessage, hasHints, hasRule, hasHeader) = (height >= 5, height >= 7, height >= 8, height >= 9)
+        hasMessage = height >= 5
+        hasHints = height >= 7
+        hasRule = height >= 8
+        hasHeader = height >= 9
         bodyHeight = max(height - 1 - choiceHeight - [hasMessage, hasHints, hasRule].filter(\.self).count, 0)
         let isFiltering = view.filter != nil
         if view.helpTop != nil {

@@ -52,7 +52,8 @@ struct Line: Equatable {
 
     /// The cells in a range of columns. What is left of a wide character that was cut is a space.
     subscript(columns: Range<Int>) -> Line {
-        var (line, column) = (Line(), 0)
+        var line = Line()
+        var column = 0
         for span in spans where column < columns.upperBound {
             if column >= columns.lowerBound, column + span.width <= columns.upperBound {
                 line.spans.append(span)

@@ -18,7 +18,8 @@ extension Scene {
     }
 
     private var contents: (line: Line, caret: Int) {
-        var (line, caret) = (Line(), 0)
+        var line = Line()
+        var caret = 0
         for (index, token) in session.tokens.enumerated() {
             if index == session.caret { caret = line.width }
             let label = screen.usesShortLabels || !token.isValid ? session.label(for: token) : token.label
@@ -29,7 +30,8 @@ extension Scene {
             if session.selection == index..<index + 1 { caret = line.width }
             line += Line(" ")
         }
-        let (before, after) = (text(around: session.caret, by: -1), text(around: session.caret, by: 1))
+        let before = text(around: session.caret, by: -1)
+        let after = text(around: session.caret, by: 1)
         line += before + Line(view.heldText, theme.quiet)
         if session.caret >= session.tokens.count,
             session.selection.count != 1 || session.selectedTokens.isEmpty
@@ -42,7 +44,8 @@ extension Scene {
 
     /// As much of the text as could show on one side of a position, with the selection and the warnings.
     private func text(around position: Int, by direction: Int) -> Line {
-        let (text, start) = (session.text, session.tokens.count)
+        let text = session.text
+        let start = session.tokens.count
         let offset = max(position - start, 0)
         let split = String.Index(utf16Offset: offset, in: text)
         let side = direction < 0 ? text[..<split].suffix(width * 2) : text[split...].prefix(width * 2)
@@ -76,9 +79,13 @@ extension Scene {
     /// The suggestions flow over lines, which turn like pages to show the highlighted one.
     func suggestionLines(count: Int) -> [Line] {
         guard count > 0 else { return [] }
-        let (indent, choice) = (width >= 12 ? 2 : 0, choice)
+        let indent = width >= 12 ? 2 : 0
+        let choice = choice
         let room = width - indent - 5
-        var (lines, ends, index, first) = ([Line](), [Int](), 0, 0)
+        var lines: [Line] = []
+        var ends: [Int] = []
+        var index = 0
+        var first = 0
         for section in session.suggestions {
             for (position, suggestion) in section.suggestions.enumerated() {
                 let isHighlighted = choice == .suggestion(suggestion)

@@ -31,7 +31,8 @@ extension Scene {
 
     /// The first line to show: the one before, moved just enough to have the highlighted record in view.
     var top: Int {
-        let (count, line) = (entryCount, highlightedLine)
+        let count = entryCount
+        let line = highlightedLine
         let headingAbove = sections.isEmpty || layout.rowCount < 2 ? 0 : 1
         return max(min(view.top, line - headingAbove, count - layout.rowCount), line - layout.rowCount + 1, 0)
     }
@@ -44,9 +45,11 @@ extension Scene {
 
     private var highlightedLine: Int {
         let row = max(min(view.row, session.results.count - 1), 0)
-        var (records, headings) = (0, 0)
+        var records = 0
+        var headings = 0
         for section in sections where records <= row {
-            (records, headings) = (records + section.records.count, headings + 1)
+            records = records + section.records.count
+            headings = headings + 1
         }
         return row + headings
     }
@@ -63,7 +66,9 @@ extension Scene {
 
     var resultLines: [Line] {
         guard !session.results.isEmpty else { return emptyLines }
-        let (widths, room, highlighted) = (widths, layout.resultsWidth - 1, highlightedLine - view.top)
+        let widths = widths
+        let room = layout.resultsWidth - 1
+        let highlighted = highlightedLine - view.top
         func row(_ cell: (ScreenColumn<Record>, _ width: Int) -> Line) -> Line {
             let cells = zip(columns, widths).map {
                 cell($0, $1).fitted(to: $1, alignsRight: $0.field.kind == .number)
@@ -103,7 +108,9 @@ extension Scene {
     /// A value with its matches marked. If the first is past the width, the start of the value gives way.
     private func cell(of record: Record, in column: ScreenColumn<Record>, width: Int) -> Line {
         let text = column.cell(of: record)
-        var (line, position, scroll) = (Line(), text.startIndex, 0)
+        var line = Line()
+        var position = text.startIndex
+        var scroll = 0
         for range in session.results.highlights(in: text, field: column.field.name) {
             line += Line(text[position..<range.lowerBound])
             let match = Line(text[range], theme.match)

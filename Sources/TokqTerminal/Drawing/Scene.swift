@@ -12,7 +12,8 @@ struct Scene<Record: Sendable> {
     var width: Int { view.size.width }
 
     var frame: Frame {
-        let (layout, field) = (layout, field)
+        let layout = layout
+        let field = field
         var lines = [field.line] + suggestionLines(count: layout.choiceHeight)
         if layout.hasRule { lines.append(rule) }
         lines += body
@@ -43,16 +44,37 @@ struct Scene<Record: Sendable> {
         }
     }
 
-    /// The line under the field, which carries the scopes and the title.
-    private var rule: Line {
-        let layout = layout
-        func dashes(_ count: Int) -> Line { Line(String(repeating: "─", count: max(count, 0)), theme.rule) }
+    private func dashes(_ count: Int) -> Line {
+        Line(String(repeating: "─", count: max(count, 0)), theme.rule)
+    }
+
+    /// The start of the rule, with the scopes.
+    private var scopes: Line {
         let scopes = session.configuration.scopes.map { scope in
             scope == session.scope
                 ? Line("● \(scope.label)", theme.accent) : Line("○ \(scope.label)", theme.quiet)
         }
-        var left = Line(" ") + dashes(1)
-        if session.showsScopes { left += Line(" ") + Line(joining: scopes, gap: 2) + Line(" ") }
+        let start = Line(" ") + dashes(1)
+        return session.showsScopes ? start + Line(" ") + Line(joining: scopes, gap: 2) + Line(" ") : start
+    }
+
+    /// Says that the results are for other words, and how to search for the typed ones.
+    private func correction(within room: Int) -> Line? {
+        guard let correction = session.correction else { return nil }
+        let notice = Line(correction.notice.head, theme.warning) + Line("  F2 ", theme.strong)
+        return [correction.undoLabel.head, "as typed"].map { notice + Line($0, theme.quiet) }.first {
+            $0.width <= room
+        }
+    }
+
+    private var correctionInRule: Line? {
+        layout.hasRule ? correction(within: layout.resultsWidth - scopes.width - 4) : nil
+    }
+
+    /// The line under the field, which carries the scopes, a correction and the title.
+    private var rule: Line {
+        let layout = layout
+        let left = scopes + (correctionInRule.map { Line(" ") + $0 + Line(" ") } ?? Line())
         let isSplit = layout.facetsWidth > 0 && layout.resultsWidth > 0
         let end = isSplit ? layout.resultsWidth : width - 1
         var title = Line(" \(screen.title.head) ", theme.quiet) + dashes(1)
@@ -65,6 +87,9 @@ struct Scene<Record: Sendable> {
     private var message: Line {
         if let note = view.note { return Line(note.head, theme.accent) }
         if let error = session.failure { return Line("✗ " + "\(error)".head, theme.failure) }
+        if let notice = session.correction?.notice, correctionInRule == nil {
+            return correction(within: width - 1) ?? Line(notice.head, theme.warning)
+        }
         let warnings = (session.awaitsSubmit ? [] : session.results.warnings.map(\.message)) + view.notices
         if let first = warnings.first {
             let more = Line(warnings.count > 1 ? " (+\(warnings.count - 1))" : "", theme.quiet)
@@ -97,7 +122,8 @@ struct Scene<Record: Sendable> {
                 ("^V", "paste"), ("Alt←→", "move"), ("^B", "lock"), ("^G", "help"),
             ]
         }
-        let (choices, hasTokens) = (session.choices.count, !session.tokens.isEmpty)
+        let choices = session.choices.count
+        let hasTokens = !session.tokens.isEmpty
         let otherwise = session.failure != nil ? "try again" : view.isAmongWaysOut ? "take" : "print"
         let enter = session.awaitsSubmit ? "search" : otherwise
         let hints = [

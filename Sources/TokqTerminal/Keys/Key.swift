@@ -19,13 +19,20 @@ enum Key: Hashable, Sendable {
     /// Control and a capital letter or one of `@\]^_`.
     case control(Character)
     case move(Direction, Modifiers = [])
-    case tab, shiftTab, enter, escape, backspace, altBackspace, delete, f1
+    /// F1 to F4.
+    case function(Int)
+    /// Alt and a small letter.
+    case alt(Character)
+    case tab, shiftTab, enter, escape, backspace, altBackspace, delete
 }
 
 extension [Key] {
-    /// The keys of one read. More than anyone types at once are a paste, whose text becomes one edit.
+    /// Whether the keys of one read are more than anyone types at once, and so a paste with no brackets.
+    var isPaste: Bool { count > 64 }
+
+    /// The keys of one read, with each run of text in a paste as one edit.
     var joiningPastedText: [Key] {
-        guard count > 64 else { return self }
+        guard isPaste else { return self }
         var keys: [Key] = []
         var text = ""
         for key in self {

@@ -46,7 +46,8 @@ struct KeyDecoder {
     }
 
     private mutating func start(_ byte: UInt8) -> [Key] {
-        (state, pending) = (.ground, [])
+        state = .ground
+        pending = []
         switch byte {
         case Self.escape: state = .escaped(twice: false)
         case 0x09: return [.tab]
@@ -55,7 +56,9 @@ struct KeyDecoder {
         case 0x08, 0x7F: return [.backspace]
         case ..<0x20: return [.control(Character(Unicode.Scalar(byte + 0x40)))]
         case ..<0x80: return [.text(String(Unicode.Scalar(byte)))]
-        case 0xC2...0xF4: (state, pending) = (.scalar(length: (~byte).leadingZeroBitCount), [byte])
+        case 0xC2...0xF4:
+            state = .scalar(length: (~byte).leadingZeroBitCount)
+            pending = [byte]
         default: break
         }
         return []
@@ -74,12 +77,15 @@ struct KeyDecoder {
     private mutating func followEscape(with byte: UInt8, twice: Bool) -> [Key] {
         state = .ground
         switch Unicode.Scalar(byte) {
-        case "[", "O": (state, pending) = (.sequence(isAlt: twice), [])
+        case "[", "O":
+            state = .sequence(isAlt: twice)
+            pending = []
         case _ where twice: return [.escape] + followEscape(with: byte, twice: false)
         case "\u{1B}": state = .escaped(twice: true)
         case "\u{7F}", "\u{08}": return [.altBackspace]
         case "b": return [.move(.left, .word)]
         case "f": return [.move(.right, .word)]
+        case "a"..."z": return [.alt(Character(Unicode.Scalar(byte)))]
         case "\u{03}": return start(byte)
         default: break
         }
@@ -94,8 +100,9 @@ struct KeyDecoder {
             return []
         }
         let parameters = String(decoding: pending, as: UTF8.self)
-        (state, pending) = (.ground, [])
-        if parameters == "[" { return byte == UInt8(ascii: "A") ? [.f1] : [] }
+        state = .ground
+        pending = []
+        if parameters == "[" { return (0x41...0x44).contains(byte) ? [.function(Int(byte) - 0x40)] : [] }
         if parameters == "200", byte == UInt8(ascii: "~") {
             state = .paste(isPaused: false)
             return []
@@ -118,7 +125,10 @@ struct KeyDecoder {
         case ("~", 5): .move(.pageUp, modifiers)
         case ("~", 6): .move(.pageDown, modifiers)
         case ("~", 3): .delete
-        case ("P", _), ("~", 11): .f1
+        case ("P", _), ("~", 11): .function(1)
+        case ("Q", _), ("~", 12): .function(2)
+        case ("R", _), ("~", 13): .function(3)
+        case ("S", _), ("~", 14): .function(4)
         case ("Z", _): .shiftTab
         default: nil
         }
@@ -133,7 +143,8 @@ struct KeyDecoder {
         guard byte == Self.pasteEnd.last, pending.suffix(Self.pasteEnd.count).elementsEqual(Self.pasteEnd)
         else { return [] }
         let text = String(decoding: pending.dropLast(Self.pasteEnd.count), as: UTF8.self)
-        (state, pending) = (.ground, [])
+        state = .ground
+        pending = []
         return [.paste(String(text.map { $0 == "\r" || $0 == "\r\n" ? "\n" : $0 }))]
     }
 }

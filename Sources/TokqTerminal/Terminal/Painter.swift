@@ -24,11 +24,14 @@ struct Painter {
     }
 
     private static func text(of line: Line) -> String {
-        var (output, column, style) = ("", 0, Style())
+        var output = ""
+        var column = 0
+        var style = Style()
         for span in line.spans {
             if span.style != style { output += span.style.escapeSequence }
             output += span.text
-            (column, style) = (column + span.width, span.style)
+            column = column + span.width
+            style = span.style
             // Terminals disagree about the width of emoji. This keeps the rest of the line in place.
             if span.text.utf8.count != span.width { output += "\u{1B}[\(column + 1)G" }
         }

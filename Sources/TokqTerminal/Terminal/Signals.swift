@@ -48,7 +48,8 @@ enum Signals {
 
     private static func forward(_ number: Int32) {
         handle(number) { number in
-            var (byte, savedError) = (UInt8(truncatingIfNeeded: number), errno)
+            var byte = UInt8(truncatingIfNeeded: number)
+            let savedError = errno
             _ = write(Signals.pipe, &byte, 1)
             errno = savedError
         }

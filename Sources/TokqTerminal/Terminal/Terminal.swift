@@ -19,6 +19,11 @@ final class Terminal: Sendable {
     /// Goes through the signals' pipe to end the thread. No signal has this number.
     private static let closeRequest: UInt8 = 0
 
+    /// Whether Ctrl-C has been read. It may still be behind other keys in ``events``.
+    var isInterrupted: Bool { lock.withLock { hasReadInterrupt } }
+    /// Guarded by `lock`.
+    private nonisolated(unsafe) var hasReadInterrupt = false
+
     /// Ends when the terminal hangs up.
     let events: AsyncStream<Event>
     private let continuation: AsyncStream<Event>.Continuation
@@ -81,8 +86,9 @@ final class Terminal: Sendable {
 
     private func listen() {
         let pipe = signals.fileHandleForReading.fileDescriptor
-        var (decoder, isQuiet) = (KeyDecoder(), true)
-        var buffer = [UInt8](repeating: 0, count: 4096)
+        var decoder = KeyDecoder()
+        var isQuiet = true
+        var buffer = [UInt8](repeating: 0, count: 1024)
         while true {
             guard let ready = Self.firstReadable(of: [pipe, descriptor], waitsForever: isQuiet) else {
                 isQuiet = true
@@ -94,7 +100,9 @@ final class Terminal: Sendable {
             guard count > 0 else { return }
             guard ready == pipe else {
                 isQuiet = false
-                continuation.yield(.keys(decoder.feed(buffer[..<count])))
+                let keys = decoder.feed(buffer[..<count])
+                if keys.contains(.control("C")) { lock.withLock { hasReadInterrupt = true } }
+                continuation.yield(.keys(keys))
                 continue
             }
             switch Int32(buffer[0]) {
@@ -115,7 +123,8 @@ final class Terminal: Sendable {
             (Int(descriptor / 8), 1 << (descriptor % 8))
         }
         while true {
-            var (set, timeout) = (fd_set(), timeval(tv_sec: 0, tv_usec: .init(escapeMicroseconds)))
+            var set = fd_set()
+            var timeout = timeval(tv_sec: 0, tv_usec: .init(escapeMicroseconds))
             withUnsafeMutableBytes(of: &set) { for (byte, bit) in descriptors.map(place) { $0[byte] |= bit } }
             let end = (descriptors.max() ?? 0) + 1
             let count =

@@ -19,6 +19,8 @@ final class MatchCache: Sendable {
     /// The fewest known rows that hold all matches of `conditions`, and the conditions still to be tested.
     func start(for conditions: [CompiledFilter]) -> (matches: Matches, remaining: [CompiledFilter])? {
         entries.withValue { entries in
+            // Each of thousands of facets may ask with the same filter.
+            if let last = entries.last, last.conditions == conditions { return (last.matches, []) }
             var best: (index: Int, remaining: [CompiledFilter], cost: Int)?
             for (index, entry) in entries.enumerated()
             where entry.conditions.allSatisfy({ known in conditions.contains { $0.implies(known) } }) {
