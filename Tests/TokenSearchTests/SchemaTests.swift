@@ -44,7 +44,7 @@ import TokenSearchTestSupport
 
     @Test(arguments: [
         ("release-name:a", "a"), ("RELEASE_NAME:bb", "bb"), ("n:c", "ccc"), ("size:l", "bb"),
-        ("size:huge", ""), ("huge", "bb"),
+        ("size:huge", "bb"), ("size:vast", ""), ("huge", "bb"),
         ("fits:s fits:l", "a bb"), ("words:x", "bb"), ("weight:4.1", "a"), ("no:weight", "bb ccc"),
         ("price:1.1", "a"), ("letters:>２", "ccc"),
         ("is:even-count", "bb ccc"), ("#open-even", "bb"), ("-is:open-even", "a ccc"),

@@ -14,6 +14,8 @@ extension SearchPhraseRole {
 
     /// Words that say nothing and are dropped: "the", "please".
     public static let filler = Self("filler")
+    /// Fillers that are verbs: "made", "came out".
+    public static let verb = Self("verb")
     /// Fillers that make the words a question or a request: "show", "which".
     public static let request = Self("request")
     /// Fillers that start a question whose verb follows its subject: "did".
@@ -99,4 +101,26 @@ extension SearchPhraseRole {
     public static let decades = Self("decades")
     /// Words for one of a unit: the "a" of "a year".
     public static let one = Self("one")
+}
+
+// Roles that only English has words for.
+extension SearchPhraseRole {
+    static let early = Self("early")
+    static let middle = Self("middle")
+    static let late = Self("late")
+    static let centuries = Self("centuries")
+    static let couple = Self("couple")
+    static let few = Self("few")
+    static let twoDaysAgo = Self("twoDaysAgo")
+    static let inTwoDays = Self("inTwoDays")
+    /// In order, from "first".
+    static let ordinals = Self("ordinals")
+    /// In order, from "twenties".
+    static let decadeNames = Self("decadeNames")
+    /// Endings that make one word from another with the same stem.
+    static let endings = Self("endings")
+    /// Endings that mark a verb.
+    static let verbEndings = Self("verbEndings")
+    /// Beginnings that turn a word into its opposite.
+    static let opposites = Self("opposites")
 }

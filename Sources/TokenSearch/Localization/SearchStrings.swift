@@ -23,7 +23,7 @@ public struct SearchStrings: Sendable {
     public var isolatesArguments = true
 
     let language: Language
-    private var replacements: [Key: String] = [:]
+    private(set) var replacements: [Key: String] = [:]
     private var pluralReplacements: [Key: [SearchPlural: String]] = [:]
     private(set) var wordReplacements: [SearchPhraseRole: [String]] = [:]
 

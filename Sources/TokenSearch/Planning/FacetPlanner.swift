@@ -16,9 +16,9 @@ final class FacetPlanner {
             if name == "is", catalog.field(named: name) == nil { return nil }
             let field = try catalog.requireField(name)
             let kind = catalog.fields[field].kind
-            guard kind.isChoice || kind == .flag else {
+            guard kind != .text else {
                 throw SearchError(
-                    "“\(name)” is a \(kind) field. Facets need a category, tags or a flag.",
+                    "“\(name)” is a text field. Facets need a category, tags, a flag, a number or a date.",
                     code: .invalidArgument)
             }
             return field
@@ -38,18 +38,22 @@ final class FacetPlanner {
                 countPresets(at: position, in: term)
                 continue
             }
-            if catalog.fields[field].kind == .flag {
+            switch catalog.fields[field].kind {
+            case .flag:
                 let tokens = ["yes", "no"].map { option($0, field: field) }
                 countEach(tokens, at: position, among: context.filter(term), chosenIn: term)
-            } else {
-                countValues(of: field, at: position, in: term)
+            case .date, .number: countRanges(of: field, at: position, in: term)
+            default: countValues(of: field, at: position, in: term)
             }
         }
     }
 
     func finish() -> [SearchFacet] {
-        facets.map { facet in
+        zip(facets, fields).map { facet, field in
             var facet = facet
+            let kind = field.map { catalog.fields[$0].kind }
+            // Ranges keep their order.
+            if kind == .date || kind == .number { return facet }
             // Declared values without counts keep the order that the app gave them.
             if facet.values.allSatisfy(\.isCounted) {
                 let keyed = facet.values.map {
@@ -93,6 +97,35 @@ final class FacetPlanner {
                 token: context.maker.token(catalog.term(forPreset: index)))
         }
         countEach(options, at: position, among: context.filter(term), chosenIn: term)
+    }
+
+    /// Offers common periods, or round ranges over the numbers, after any others that the query holds.
+    private func countRanges(of field: Int, at position: Int, in term: Term) {
+        let info = catalog.fields[field]
+        let isOwn = { [context] (part: Term) in context.field(of: part)?.name == info.name }
+        func count(_ offered: [Term.Value]) {
+            let labels = ValueLabels(field: info, environment: context.maker.environment)
+            var chosen: [Term.Value] = []
+            for case .field(_, let values) in term.parts.filter(isOwn) { chosen += values }
+            var listed = Set<String>()
+            let options = (chosen.filter { !offered.contains($0) } + offered).map { value in
+                Option(
+                    value: value.description,
+                    label: labels.decadeLabel(for: value) ?? labels.label(for: value),
+                    token: context.maker.token(.field(info.printedName, [value])))
+            }
+            let distinct = options.filter { listed.insert($0.token.id).inserted }
+            countEach(distinct, at: position, among: context.filter(term), chosenIn: term)
+        }
+        guard info.kind == .number else { return count(ValueLabels.commonDates) }
+        // The field's own tokens are left out, so that the ranges do not change when one is ticked.
+        let others = context.filter(.group(term.parts.filter { !isOwn($0) }))
+        context.batch.extent(.init(field: field, filter: others)) { extent in
+            count(
+                extent.map {
+                    info.isDeclaredAsYears ? Term.Value.decades(in: $0) : Term.Value.usefulRanges(in: $0)
+                } ?? [])
+        }
     }
 
     private func countValues(of field: Int, at position: Int, in term: Term) {

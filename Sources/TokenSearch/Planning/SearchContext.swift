@@ -91,7 +91,7 @@ final class SearchContext {
 extension TokenMaker {
     fileprivate func term(ofScope text: String) throws -> Term {
         let query = catalog.parse(text, in: environment)
-        if let warning = query.warnings.first {
+        if let warning = query.warnings.first(where: { !$0.isAdvice }) {
             throw SearchError("The scope's query “\(text)” is faulty. \(warning)", code: .invalidArgument)
         }
         return token(query.term).term

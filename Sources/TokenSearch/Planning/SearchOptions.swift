@@ -6,7 +6,7 @@ public struct SearchOptions: Sendable {
     public var limit: Int?
     /// The order. By default results go by relevance, or by source order when the query has no text.
     public var sort: SearchSort?
-    /// The category, tags and flag fields whose values are to be counted. The name `is` counts the presets.
+    /// The fields whose values are to be counted; for a date or a number, ranges. The name `is` counts the presets.
     public var facets: [String]
     /// The most values to list for each facet, beside the chosen ones; nil for all.
     public var facetLimit: Int?

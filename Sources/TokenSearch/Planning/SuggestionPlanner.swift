@@ -197,9 +197,8 @@ final class SuggestionPlanner {
         switch info.kind {
         case .flag: offerInOrder([.plain("yes"), .plain("no")])
         case .date:
-            offerInOrder(TokenMaker.namedDates.map { .plain($0.text) }) {
-                context.strings(TokenMaker.namedDates[$0].label)
-            }
+            let labels = ValueLabels(field: info, environment: context.maker.environment)
+            offerInOrder(ValueLabels.commonDates) { labels.label(for: ValueLabels.commonDates[$0]) }
         case .number where settings.isCounted:
             context.batch.extent(.init(field: field, filter: pool(rest(slot), field: field))) {
                 offerInOrder($0.map(Term.Value.usefulRanges) ?? [])

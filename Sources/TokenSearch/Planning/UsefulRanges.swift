@@ -1,6 +1,17 @@
 import Foundation
 
 extension Term.Value {
+    /// The decades that cover `extent`, the latest first, if there are more than two and not too many.
+    static func decades(in extent: ClosedRange<Double>) -> [Term.Value] {
+        let span = extent.upperBound - extent.lowerBound
+        guard extent.lowerBound >= 1000, extent.upperBound < 10_000, (20...150).contains(span) else {
+            return usefulRanges(in: extent)
+        }
+        let firstYears = stride(
+            from: Int(extent.lowerBound) / 10 * 10, through: Int(extent.upperBound), by: 10)
+        return firstYears.reversed().map { (first: Int) in .range(String(first), String(first + 9)) }
+    }
+
     /// A handful of ranges with round ends that cover `extent`.
     static func usefulRanges(in extent: ClosedRange<Double>) -> [Term.Value] {
         let (least, greatest) = (extent.lowerBound, extent.upperBound)

@@ -113,7 +113,8 @@ struct Lexer {
     private mutating func value(_ syntax: Vocabulary.Syntax) -> Term.Value? {
         let comparison = syntax == .ordered ? Term.Comparison.allCases.first { take($0.rawValue) } : nil
         let isWhole = comparison == nil && take("=")
-        guard let text = word(endsAtComma: true) else { return nil }
+        let grouped = syntax == .ordered && !isWhole ? groupedNumber(isCompared: comparison != nil) : nil
+        guard let text = grouped ?? word(endsAtComma: true) else { return nil }
         if let comparison { return .compared(comparison, text) }
         if isWhole { return syntax == .text ? .whole(text) : .plain(text) }
         switch syntax {
@@ -129,14 +130,42 @@ struct Lexer {
         }
     }
 
-    /// Only letters, digits and signs make a range, so that a range prints without quotes.
+    /// Reads a comparison's value or a range whose commas separate thousands, and gives it without them.
+    private mutating func groupedNumber(isCompared: Bool) -> String? {
+        guard peek().map(Self.isQuote) == false else { return nil }
+        let start = position
+        var groups = [bare(endsAtComma: true)]
+        // The limit keeps a long list from being read again for each of its values.
+        while groups.count < 12, peek() == ",", Self.canBeGrouped(groups[groups.count - 1]) {
+            guard (1...3).allSatisfy({ isDigit(peek($0)) }), !isDigit(peek(4)) else { break }
+            position += 1
+            groups.append(bare(endsAtComma: true))
+        }
+        let text = groups.joined()
+        let rangeCount = groups.filter { Self.rangeEnds($0) != nil }.count
+        guard groups.count > 1, rangeCount == (isCompared ? 0 : 1) else {
+            position = start
+            return nil
+        }
+        lexeme.isQuoted = false
+        lexeme.lastValue = text
+        return text
+    }
+
+    /// Whether text ends in the one to three digits that stand before a thousands separator.
+    private static func canBeGrouped(_ text: String) -> Bool {
+        let scalars = text.unicodeScalars.reversed()
+        let digits = scalars.prefix { $0.properties.numericType == .decimal }.count
+        let before = Array(scalars.dropFirst(digits).prefix(2))
+        let isFraction = before.first == "." && before != [".", "."]
+        return (1...3).contains(digits) && !isFraction
+    }
+
+    /// Text that would need quotes makes no range, since a range prints without them.
     private static func rangeEnds(_ text: String) -> (String, String)? {
         let bytes = Array(text.utf8)
-        let isTame = bytes.allSatisfy {
-            !Words.isSeparator(UInt32($0)) && $0 < 0x80 || "+-.:".utf8.contains($0)
-        }
         let dots = bytes.indices.dropLast().first { bytes[$0...].starts(with: "..".utf8) }
-        guard isTame, let dots else { return nil }
+        guard let dots, !Term.breaksWord(text), !"<>=".utf8.contains(bytes[0]) else { return nil }
         return (String(utf8: bytes[..<dots]), String(utf8: bytes[(dots + 2)...]))
     }
 
@@ -194,7 +223,7 @@ struct Lexer {
 
     private var isAtBreak: Bool { peek().map { $0.isSpace || ($0 == ")" && depth > 0) } ?? true }
 
-    private func isDigit(_ scalar: Unicode.Scalar?) -> Bool { scalar.map { $0 >= "0" && $0 <= "9" } ?? false }
+    private func isDigit(_ scalar: Unicode.Scalar?) -> Bool { scalar?.properties.numericType == .decimal }
 
     private func text(_ range: Range<Int>) -> String { String(decoding: units[range], as: UTF16.self) }
 }

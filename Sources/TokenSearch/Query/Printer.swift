@@ -3,7 +3,7 @@ extension Term: CustomStringConvertible {
     package var description: String {
         switch self {
         case .text(let text): Self.word(text)
-        case .field(let name, let values): name + ":" + values.map(\.description).joined(separator: ",")
+        case .field(let name, let values): name + ":" + Term.Value.list(values)
         case .has(let name): "has:" + Self.word(name)
         case .lacks(let name): "no:" + Self.word(name)
         case .preset(let name): "is:" + Self.word(name)
@@ -42,7 +42,7 @@ extension Term: CustomStringConvertible {
         return isSyntax || breaksWord(text) ? quoted(text) : text
     }
 
-    fileprivate static func breaksWord(_ text: String) -> Bool {
+    static func breaksWord(_ text: String) -> Bool {
         text.unicodeScalars.contains { $0.isSpace || Lexer.isQuote($0) || $0 == "(" || $0 == ")" }
     }
 
@@ -61,6 +61,27 @@ extension Term.Value: CustomStringConvertible {
         case .compared(let comparison, let text): comparison.rawValue + Self.word(text)
         case .range(let lower, let upper): lower + ".." + upper
         }
+    }
+
+    /// The values with commas between them. Beside a comparison or a range, a comma before three digits would
+    /// be read as a thousands separator, so quotes keep the two sides apart.
+    fileprivate static func list(_ values: [Term.Value]) -> String {
+        guard values.count > 1, values.contains(where: { $0.text == nil }) else {
+            return values.map(\.description).joined(separator: ",")
+        }
+        var parts = values.map(\.description)
+        for index in values.indices.dropFirst() {
+            let digits = parts[index].unicodeScalars.prefix { $0.properties.numericType == .decimal }
+            guard digits.count == 3 else { continue }
+            if case .plain(let text) = values[index] {
+                parts[index] = Term.quoted(text)
+            } else if case .plain(let text) = values[index - 1] {
+                parts[index - 1] = Term.quoted(text)
+            } else if case .compared(let comparison, let text) = values[index - 1] {
+                parts[index - 1] = comparison.rawValue + Term.quoted(text)
+            }
+        }
+        return parts.joined(separator: ",")
     }
 
     private static func word(_ text: String) -> String {

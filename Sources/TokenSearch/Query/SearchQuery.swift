@@ -7,7 +7,8 @@ public struct SearchQuery: Hashable, Sendable, CustomStringConvertible {
     public package(set) var warnings: [SearchWarning]
 
     package init(_ term: Term, warnings: [SearchWarning] = []) {
-        (self.term, self.warnings) = (term, warnings)
+        self.term = term
+        self.warnings = warnings
     }
 
     /// Whether the query has no terms, and so matches every record.
@@ -35,6 +36,8 @@ public struct SearchWarning: LocalizedError, Hashable, Sendable, CustomStringCon
     /// The place in the text, in UTF-16 offsets. It is empty for a warning about a token.
     public let range: Range<Int>
     package var isRefusal = false
+    /// Set when the query is sound, but may not be what was meant. An app's own queries may have these.
+    var isAdvice = false
 
     /// The message.
     public var description: String { message }

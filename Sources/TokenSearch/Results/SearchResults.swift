@@ -65,10 +65,11 @@ public struct SearchResults<Record: Sendable>: RandomAccessCollection, Sendable 
             return isEmpty ? [] : [SearchSection(id: "", title: "", records: records)]
         }
         let maker = TokenMaker(catalog: schema.catalog, environment: environment(calendar))
+        let gregorian = maker.environment.gregorian
         var sections: [SearchSection<Record>] = []
         var positions: [String: Int] = [:]
         for record in records {
-            let value = field.valueText(of: record, calendar: calendar)
+            let value = field.valueText(of: record, calendar: gregorian)
             let id = value?.folded ?? ""
             if let position = positions[id] {
                 sections[position].records.append(record)
@@ -129,7 +130,6 @@ extension SearchField {
     fileprivate func valueText(of record: Record, calendar: Calendar) -> String? {
         guard let number = number(of: record) else { return strings(of: record).first { !$0.folded.isEmpty } }
         guard kind == .date else { return kind == .flag ? (number == 0 ? "no" : "yes") : number.queryText }
-        let day = calendar.dateComponents([.year, .month, .day], from: Date(timeIntervalSince1970: number))
-        return String(format: "%04d-%02d-%02d", day.year ?? 0, day.month ?? 0, day.day ?? 0)
+        return DateText.text(for: Date(timeIntervalSince1970: number), to: .day, in: calendar)
     }
 }

@@ -19,8 +19,12 @@ extension Catalog {
         guard terms <= Parser.maximumTerms else { throw refusal(.tooManyTerms, 0..<0) }
         var vocabulary = vocabulary
         vocabulary.takesAnyName = isToken
-        let lexemes = Lexer.lex(text, vocabulary)
+        var lexemes = Lexer.lex(text, vocabulary)
         if let (key, range) = Parser.excess(in: lexemes, after: terms) { throw refusal(key, range) }
+        for index in lexemes.indices where lexemes[index].lead != .nothing {
+            guard let term = lexemes[index].term else { continue }
+            lexemes[index].kind = .term(standardizing(term, in: environment))
+        }
         return lexemes
     }
 
@@ -30,7 +34,11 @@ extension Catalog {
                 lexeme.isBareWord
                 ? [hint(for: lexeme.lastValue, environment.strings)].compactMap { $0 }
                 : lexeme.term.map { problems(with: $0, in: environment) } ?? []
-            return messages.map { SearchWarning(message: $0, range: lexeme.range) }
+            guard messages.isEmpty, let advice = warning(aboutListIn: lexeme, strings: environment.strings)
+            else {
+                return messages.map { SearchWarning(message: $0, range: lexeme.range) }
+            }
+            return [SearchWarning(message: advice, range: lexeme.range, isAdvice: true)]
         }
     }
 

@@ -12,6 +12,9 @@ extension Catalog {
                 return [strings(.unknownField, name)]
             }
             return values.filter { !field.accepts($0, in: environment) }.map { value in
+                if let example = AmountFormat(unit: field.unit, strings: strings).example {
+                    return strings(.notAnAmount, name, value.text ?? value.description, example)
+                }
                 let key: SearchStrings.Key =
                     field.kind == .number ? .notANumber : field.kind == .date ? .notADate : .notAChoice
                 let choices = field.kind == .flag ? ["yes", "no"] : field.choices.map(\.value)

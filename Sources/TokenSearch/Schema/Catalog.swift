@@ -23,7 +23,7 @@ package final class Catalog: Sendable {
             if let text = preset.query {
                 let query = Catalog(fields: fields, presets: sound, settings: settings, faults: []).parse(
                     text, in: .current)
-                var problems = query.warnings.map(\.message)
+                var problems = query.warnings.filter { !$0.isAdvice }.map(\.message)
                 if query.isEmpty { problems.append("It has no terms.") }
                 if query.term.leaves.contains(where: { if case .marker = $0 { true } else { false } }) {
                     problems.append("Name the field in place of “#”.")
@@ -47,7 +47,9 @@ package final class Catalog: Sendable {
                 faults.append("The \(kind)s at index \(other) and \(index) are both named “\(name)”.")
             }
         }
-        var (vocabulary, fieldsByKey, presetsByKey) = (Vocabulary(), [String: Int](), [String: Int]())
+        var vocabulary = Vocabulary()
+        var fieldsByKey: [String: Int] = [:]
+        var presetsByKey: [String: Int] = [:]
         for (index, field) in fields.enumerated() {
             for name in [field.name] + field.aliases {
                 register(name, of: "field", index, in: &fieldsByKey)
@@ -63,14 +65,28 @@ package final class Catalog: Sendable {
                 faults.append("A preset and a flag are both named “\(preset.name)”.")
             }
         }
+        // A label can be typed as a name, unless it already means something else.
+        for field in fields {
+            let key = Vocabulary.key(field.label)
+            let isTaken =
+                vocabulary.fields[key] != nil || presetsByKey[key] != nil
+                || ["", "is", "has", "no"].contains(key)
+            if !isTaken {
+                vocabulary.add(field.label, for: .init(name: field.printedName, syntax: field.syntax))
+            }
+        }
         if let name = settings.rank?.field,
             fieldsByKey[Vocabulary.key(name)].map({ fields[$0].kind.holdsText }) != false
         {
             faults.append("It ranks by “\(name)”, which is no number, date or flag field.")
         }
         self.settings = settings
-        (self.fields, self.presets, self.vocabulary, self.faults) = (fields, presets, vocabulary, faults)
-        (self.fieldsByKey, self.presetsByKey) = (fieldsByKey, presetsByKey)
+        self.fields = fields
+        self.presets = presets
+        self.vocabulary = vocabulary
+        self.faults = faults
+        self.fieldsByKey = fieldsByKey
+        self.presetsByKey = presetsByKey
         searchedFields = fields.indices.filter { fields[$0].isSearched }
         searchedNames = searchedFields.map { fields[$0].name }
         choiceFields = fields.indices.filter { fields[$0].kind.isChoice }

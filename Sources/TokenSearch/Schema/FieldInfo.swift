@@ -66,13 +66,17 @@ package struct FieldInfo: Sendable {
     let icon: String?
     let color: SearchColor?
     var aliases: [String] = []
+    var unit: SearchUnit?
     package var choices: [Choice] = []
     package var place = TextPattern.Place.anywhere
     package var isAnyOf: Bool
     package var isSearched: Bool
 
     init(_ name: String, _ kind: SearchFieldKind, label: String?, icon: String?, color: SearchColor?) {
-        (self.name, self.kind, self.icon, self.color) = (name, kind, icon, color)
+        self.name = name
+        self.kind = kind
+        self.icon = icon
+        self.color = color
         self.label = label ?? name
         printedName = Vocabulary.printed(name)
         isAnyOf = kind == .category

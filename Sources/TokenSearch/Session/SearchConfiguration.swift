@@ -60,7 +60,9 @@ public struct SearchConfiguration: Sendable {
     /// When the scopes show.
     public var scopeActivation = ScopeActivation.onTextEntry
 
-    /// The fields of the filter menu, with `is` for the presets; nil for all that can be counted.
+    /// The fields of the filter menu, with `is` for the presets. A date or number field lists ranges.
+    ///
+    /// Nil is the presets, categories, tags and flags, and under a forgiving schema the dates and numbers too.
     public var facetFields: [String]?
     /// The most values in a facet, beside the chosen ones.
     public var facetLimit = 12

@@ -25,8 +25,9 @@ extension SessionModel {
     private var facetFields: [String] {
         let catalog = backend.catalog
         let presets = catalog.presets.isEmpty || catalog.field(named: "is") != nil ? [] : ["is"]
-        return configuration.facetFields ?? presets
-            + catalog.fields.filter { $0.kind.isChoice || $0.kind == .flag }.map(\.name)
+        let listed = catalog.fields.filter { $0.kind.isChoice || $0.kind == .flag }
+        let ranges = catalog.fields.filter { catalog.isForgiving && ($0.kind == .date || $0.kind == .number) }
+        return configuration.facetFields ?? presets + (listed + ranges).map(\.name)
     }
 
     // MARK: Asking

@@ -7,6 +7,9 @@ public struct SearchToken: Identifiable, Hashable, Sendable {
         var short: String
     }
 
+    /// Who made a token's labels. It is unknown for a stored token that does not say.
+    enum LabelSource: Sendable { case app, schema, unknown }
+
     /// Stays the same while the token is in a field, also when it is negated or replaced.
     public internal(set) var id: String
     /// What the token means, as query text.
@@ -23,6 +26,7 @@ public struct SearchToken: Identifiable, Hashable, Sendable {
     public internal(set) var field: String?
 
     var labels: Labels
+    var labelSource = LabelSource.app
     /// The labels from before the token was negated, so that negating again brings back the app's own.
     var oppositeLabels: Labels?
     var payloadJSON: String?
@@ -35,7 +39,11 @@ public struct SearchToken: Identifiable, Hashable, Sendable {
         _ label: String? = nil, query: String, shortLabel: String? = nil, icon: String? = nil,
         color: SearchColor? = nil, isPinned: Bool = false
     ) {
-        (id, self.query, self.icon, self.color, self.isPinned) = (query, query, icon, color, isPinned)
+        id = query
+        self.query = query
+        self.icon = icon
+        self.color = color
+        self.isPinned = isPinned
         labels = Labels(long: label ?? shortLabel ?? "", short: shortLabel ?? label ?? "")
     }
 
@@ -69,6 +77,8 @@ extension SearchToken: Codable {
         var icon, color, payload: String?
         var opposite: Labels?
         var pinned: Bool?
+        /// True if the schema made the labels, which are then made again when the token is restored.
+        var relabels: Bool?
     }
 
     /// Reads a stored token. A field checks it against its schema when it takes it in.
@@ -78,14 +88,18 @@ extension SearchToken: Codable {
         self.init(
             stored.label, query: stored.query, shortLabel: stored.shortLabel, icon: stored.icon,
             color: stored.color.flatMap(SearchColor.init(code:)), isPinned: stored.pinned ?? false)
-        (id, oppositeLabels, payloadJSON) = (stored.id, stored.opposite, stored.payload)
+        id = stored.id
+        oppositeLabels = stored.opposite
+        payloadJSON = stored.payload
+        labelSource = stored.relabels.map { $0 ? .schema : .app } ?? .unknown
     }
 
     /// Writes the token with its format's version.
     public func encode(to encoder: any Encoder) throws {
         try Stored(
             id: id, query: query, label: label, shortLabel: shortLabel, icon: icon, color: color?.code,
-            payload: payloadJSON, opposite: oppositeLabels, pinned: isPinned ? true : nil
+            payload: payloadJSON, opposite: oppositeLabels, pinned: isPinned ? true : nil,
+            relabels: labelSource == .unknown ? nil : labelSource == .schema
         ).encode(to: encoder)
     }
 }

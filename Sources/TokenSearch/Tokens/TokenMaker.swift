@@ -1,3 +1,5 @@
+import Foundation
+
 /// Gives terms their labels, icons and colours, and checks the tokens that come from outside.
 struct TokenMaker: Sendable {
     let catalog: Catalog
@@ -9,7 +11,9 @@ struct TokenMaker: Sendable {
         let term = term.mapLeaves(resolvingMarker)
         let labels = labels(term)
         var token = SearchToken(labels.long, query: term.description, shortLabel: labels.short)
-        (token.term, token.canonicalQuery) = (term, canonicalQuery(term))
+        token.labelSource = .schema
+        token.term = term
+        token.canonicalQuery = canonicalQuery(term)
         token.id = token.canonicalQuery
         switch term.positive {
         case .field(let name, _), .has(let name), .lacks(let name):
@@ -44,17 +48,56 @@ struct TokenMaker: Sendable {
             foreign.isValid
             && catalog.problems(with: term, in: environment).isEmpty
         if parsed == .everything { token.query = foreign.query }
-        if !foreign.label.isEmpty { token.labels = foreign.labels }
-        (token.icon, token.color) = (foreign.icon ?? token.icon, foreign.color ?? token.color)
-        (token.id, token.isPinned) = (foreign.id, foreign.isPinned)
-        (token.oppositeLabels, token.payloadJSON) = (foreign.oppositeLabels, foreign.payloadJSON)
+        if keepsLabels(of: foreign, madeAgain: token) {
+            token.labels = foreign.labels
+            token.oppositeLabels = foreign.oppositeLabels
+        }
+        if !foreign.label.isEmpty { token.labelSource = foreign.labelSource }
+        token.icon = foreign.icon ?? token.icon
+        token.color = foreign.color ?? token.color
+        token.id = foreign.id
+        token.isPinned = foreign.isPinned
+        token.payloadJSON = foreign.payloadJSON
         return token
+    }
+
+    /// An app's own labels stay. Those that a schema gave are made again, so that they are in today's language.
+    private func keepsLabels(of foreign: SearchToken, madeAgain token: SearchToken) -> Bool {
+        guard !foreign.label.isEmpty else { return false }
+        // Only the stored label still says what a field or a value that has gone was called.
+        guard catalog.problems(with: token.term, in: environment).isEmpty else { return true }
+        switch foreign.labelSource {
+        case .app: return true
+        case .schema: return false
+        case .unknown: return !firstReleaseLabels(of: token.term).contains(foreign.label)
+        }
+    }
+
+    /// The long labels that a term could have had before tokens stored where their labels came from.
+    private func firstReleaseLabels(of term: Term) -> [String] {
+        [SearchStrings.english, .japanese].flatMap { strings -> [String] in
+            var environment = environment
+            environment.strings = strings
+            let label = TokenMaker(catalog: catalog, environment: environment).labels(term).long
+            guard case .field(let name, let values) = term.positive, let field = catalog.field(named: name)
+            else {
+                return [label]
+            }
+            let signs = [(">=", "≥"), ("<=", "≤"), ("..", "–")]
+            let parts = values.map {
+                signs.reduce($0.description) { $0.replacingOccurrences(of: $1.0, with: $1.1) }
+            }
+            let unformatted = strings(
+                .fieldAndValue, catalog.fields[field].label, strings.join(parts, with: .either))
+            return [label, term == term.positive ? unformatted : strings(.negated, unformatted)]
+        }
     }
 
     func negating(_ token: SearchToken) -> SearchToken {
         var negated = token
         negated.term = token.term.negated
-        (negated.query, negated.canonicalQuery) = (negated.term.description, canonicalQuery(negated.term))
+        negated.query = negated.term.description
+        negated.canonicalQuery = canonicalQuery(negated.term)
         negated.labels =
             token.oppositeLabels ?? (token.isNegated ? labels(negated.term) : negating(token.labels))
         negated.oppositeLabels = token.labels
@@ -67,19 +110,9 @@ struct TokenMaker: Sendable {
         case .text: return value
         case .category, .tags: return field.choice(value)?.label ?? value
         case .flag: return Term.Value.flags[value.lowercased()].map { strings($0 ? .yes : .no) } ?? value
-        case .date: return Self.namedDates.first { $0.text == value }.map { strings($0.label) } ?? value
-        case .number:
-            // Long runs of zeros are hard to count. Years stay as they are.
-            guard let number = Int(value), number.magnitude >= 10_000 else { return value }
-            let units = [(1_000_000_000, "B"), (1_000_000, "M"), (1000, "K")]
-            return units.first { number.isMultiple(of: $0.0) }.map { "\(number / $0.0)\($0.1)" } ?? value
+        case .date, .number: return ValueLabels(field: field, environment: environment).label(for: value)
         }
     }
-
-    static let namedDates: [(text: String, label: SearchStrings.Key)] = [
-        ("today", .today), ("yesterday", .yesterday), ("-0w", .thisWeek), ("-0mo", .thisMonth),
-        ("-0y", .thisYear),
-    ]
 
     /// `#name` for a preset or a declared value needs no data to be understood.
     private func resolvingMarker(_ term: Term) -> Term {
@@ -150,22 +183,33 @@ struct TokenMaker: Sendable {
     }
 
     private func labels(_ values: [Term.Value], in field: FieldInfo) -> SearchToken.Labels {
+        guard field.kind != .number, field.kind != .date else { return labels(ordered: values, in: field) }
         let parts = values.map { value in
             switch value {
             case .plain(let text): label(of: text, in: field)
             case .prefix(let text): text + "…"
-            case .whole(let text): "=" + text
-            case .compared(let sign, let text):
-                (sign == .atLeast ? "≥" : sign == .atMost ? "≤" : sign.rawValue) + label(of: text, in: field)
-            case .range(let lower, ""): "≥" + label(of: lower, in: field)
-            case .range("", let upper): "≤" + label(of: upper, in: field)
-            case .range(let lower, let upper): label(of: lower, in: field) + "–" + label(of: upper, in: field)
+            case .whole, .compared, .range: value.text.map { "=" + $0 } ?? value.description
             }
         }
         let value = strings.join(parts, with: .either)
         let long = strings(.fieldAndValue, field.label, value)
-        // "Comedy" speaks for itself, where ">5" does not.
+        // "Comedy" speaks for itself, where "yes" does not.
         let isSetFlag = field.kind == .flag && value == strings(.yes)
         return .init(long: long, short: field.kind.isChoice ? value : isSetFlag ? field.label : long)
+    }
+
+    private func labels(ordered values: [Term.Value], in field: FieldInfo) -> SearchToken.Labels {
+        let labels = ValueLabels(field: field, environment: environment)
+        let value = strings.join(values.map(labels.label), with: .either)
+        let long = strings(.fieldAndValue, field.label, value)
+        // "1990s" and "Last week" need no field's name, unless another field could be meant.
+        let isDecades = values.allSatisfy { labels.decadeLabel(for: $0) != nil }
+        let rivals = catalog.fields.filter { $0.kind == .date || (isDecades && $0.isDeclaredAsYears) }
+        guard field.kind == .date || isDecades, rivals.count == 1, catalog.isForgiving else {
+            return .init(long: long, short: long)
+        }
+        let short = strings.join(
+            values.map { labels.decadeLabel(for: $0) ?? labels.label(for: $0) }, with: .either)
+        return .init(long: long, short: short.prefix(1).uppercased(with: strings.locale) + short.dropFirst())
     }
 }

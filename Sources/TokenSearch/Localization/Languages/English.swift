@@ -81,21 +81,24 @@ extension Language {
             a | an | the | some | any | all | every | each | other | another | such | this | these |
             those | it | its | it's | i | i'm | i'd | i've | im | me | my | we | us | our | you |
             your | he | him | his | she | her | they | them | their | there | there's | here | am |
-            is | are | was | were | be | been | being | will | would | can | could | may | might |
-            should | shall | of | for | to | at | by | as | into | about | around | from | than |
-            then | so | but | if | whether | also | too | just | only | ever | even | still | yet |
-            really | actually | very | both | either | together | please | thanks | thank you | hi |
-            hello | hey | ok | okay | one | ones | something | anything | everything | kind | kinds |
-            type | types | sort | sorts | example | examples | available | possible | want | wanted |
-            wanna | like | need | know | see | think | thinking | remember | recall | wonder |
-            wondering | interested | trying | try | help | let's | lets | up | out | make | makes |
-            made | making | done | created | produced | released | published | issued | dated | sent |
-            received | came out | come out | comes out | coming out | put out | appear | appears |
-            appeared | appearing | feature | features | featured | featuring | include | includes |
-            included | including | contain | contains | contained | containing | involve | involves |
-            involved | involving | called | named | titled | considered | classified | categorized |
-            listed | labeled | labelled | tagged | marked | exist | exists | back | sometime |
-            somewhere
+            is | are | was | were | will | would | can | could | may | might | should | shall | of |
+            for | to | at | by | as | into | about | around | from | than | then | so | but | if |
+            s | whether | also | too | just | only | ever | even | still | yet | really | actually |
+            very | both | either | together | please | thanks | thank you | hi | hello | hey | ok |
+            okay | one | ones | something | anything | everything | kind | kinds | type | types |
+            sort | sorts | example | examples | available | possible | wanna | like | thinking |
+            wonder | wondering | interested | trying | try | help | let's | lets | up | out | back |
+            sometime | somewhere
+            """,
+            .verb: """
+            make | makes | made | making | done | created | produced | released | published |
+            issued | dated | sent | received | came out | come out | comes out | coming out |
+            put out | appear | appears | appeared | appearing | feature | features | featured |
+            featuring | include | includes | included | including | contain | contains | contained |
+            containing | involve | involves | involved | involving | called | named | titled |
+            considered | classified | categorized | listed | labeled | labelled | tagged | marked |
+            exist | exists | be | been | being | want | wanted | need | know | see | think |
+            remember | recall
             """,
             .request: """
             show | find | list | give | get | got | tell | name | search | look | looking | look up |
@@ -158,10 +161,11 @@ extension Language {
             on or before {0} | in or before {0} | no later than {0} | {0} or earlier |
             {0} and earlier | {0} or before | {0} or older | {0} and older | <= {0} | ≤ {0}
             """,
-            .previous: "last {0} | previous {0} | prior {0} | past {0} | this past {0}",
+            .previous: "last {0} | previous {0} | prior {0}",
             .current: "this {0} | current {0}",
             .next: "next {0} | coming {0} | this coming {0} | upcoming {0} | following {0}",
-            .past: "last {0} | past {0} | previous {0} | recent {0} | this past {0} | within {0}",
+            .past:
+                "last {0} | the last {0} | past {0} | previous {0} | recent {0} | this past {0} | within {0}",
             .coming: "next {0} | coming {0} | upcoming {0} | following {0}",
             .ago: "{0} ago | {0} back",
             .olderThan: """
@@ -172,7 +176,7 @@ extension Language {
             newer than {0} | younger than {0} | less than {0} ago | under {0} ago |
             less than {0} old | under {0} old | at most {0} old
             """,
-            .yearNumber: "year {0} | year of {0}",
+            .yearNumber: "year {0} | years {0} | year of {0}",
             .dayNumber: "{0}st | {0}nd | {0}rd | {0}th",
             .decadeNumber: """
             {0}s | {0}'s | {0}s decade | {0}'s decade | {0} decade | {0}s era | {0}'s era |
@@ -188,5 +192,26 @@ extension Language {
             .years: "year | years | yr | yrs",
             .decades: "decade | decades",
             .one: "a | an",
+            .early: "early {0} | beginning of {0} | start of {0}",
+            .middle: "mid {0} | middle of {0}",
+            .late: "late {0} | end of {0}",
+            .centuries: "century",
+            .couple: "couple | couple of | a couple | a couple of",
+            .few: "few | a few | several",
+            .twoDaysAgo: "day before yesterday",
+            .inTwoDays: "day after tomorrow",
+            .ordinals: """
+            first | second | third | fourth | fifth | sixth | seventh | eighth | ninth | tenth | eleventh |
+            twelfth | thirteenth | fourteenth | fifteenth | sixteenth | seventeenth | eighteenth |
+            nineteenth | twentieth | twenty first | twenty second | twenty third | twenty fourth |
+            twenty fifth | twenty sixth | twenty seventh | twenty eighth | twenty ninth | thirtieth |
+            thirty first
+            """,
+            .decadeNames:
+                "twenties | thirties | forties | fifties | sixties | seventies | eighties | nineties",
+            .endings:
+                "al | ance | ant | ce | e | ed | er | ful | ic | ical | ics | ing | ion | or | ous | tic | y",
+            .verbEndings: "ing | ed",
+            .opposites: "un | non",
         ])
 }

@@ -1,0 +1,112 @@
+import Foundation
+
+/// The words of one language as tables to match against, from its roles, its strings and Foundation's data.
+///
+/// English is added after the language's own words, since much data is in English whatever the device speaks.
+final class Lexicon: Sendable {
+    /// What a word does in a sentence.
+    enum Connective: Sendable {
+        case and, or, not, with, request, auxiliary, relative, during, verb, filler
+        /// These follow what they apply to.
+        case trailingNot, trailingWith
+    }
+
+    /// A word that is a date or a part of one.
+    enum DateWord: Sendable {
+        case relative(Int, TimeUnit)
+        case month(Int, isShort: Bool)
+        case weekday(Int, isShort: Bool)
+        case quarter(Int)
+        case decade(Int)
+        /// "last two days" as one word, as Arabic has it.
+        case past(Int, TimeUnit)
+    }
+
+    /// A number with the words that make it a date, such as "{0} days ago".
+    enum Counted: Sendable {
+        case ago(TimeUnit)
+        case ahead(TimeUnit)
+        case past(TimeUnit)
+        case year, day, decade
+    }
+
+    /// A unit word as a number of `unit`: a decade is ten years.
+    struct Length: Sendable {
+        var count: Int
+        var unit: TimeUnit
+    }
+
+    let connectives: PatternTable<Connective>
+    let numbers: PatternTable<Int>
+    let ordinals: PatternTable<Int>
+    let units: PatternTable<Length>
+    let dateWords: PatternTable<DateWord>
+    let counted: PatternTable<Counted>
+    /// Their operand is a unit, a month or a weekday; the meaning is the offset.
+    let shifts: PatternTable<Int>
+    /// Their operand is a length of time.
+    let durations: PatternTable<SearchPhraseRole>
+    /// Their operand is a decade, a century or a year.
+    let thirds: PatternTable<SearchPhraseRole>
+    let dateRanges: PatternTable<SearchPhraseRole>
+    let amountRanges: PatternTable<SearchPhraseRole>
+    /// Whether 3/5/2024 is in May.
+    let putsDayFirst: Bool
+    private let lists: [SearchPhraseRole: [String]]
+
+    /// The folded words of a role that is a plain list.
+    func list(_ role: SearchPhraseRole) -> [String] { lists[role] ?? [] }
+
+    fileprivate init(_ strings: SearchStrings) {
+        let source = Source(
+            languages: strings.locale.identifier.hasPrefix("en") ? [strings] : [strings, .english])
+        connectives = source.connectives
+        numbers = source.numbers
+        ordinals = source.ordinals
+        units = source.units
+        dateWords = source.dateWords
+        counted = source.counted
+        shifts = source.table([(.previous, -1), (.current, 0), (.next, 1)])
+        durations = source.table([.past, .coming, .ago, .olderThan, .newerThan].map { ($0, $0) })
+        thirds = source.table([.early, .middle, .late].map { ($0, $0) })
+        dateRanges = source.dateRanges
+        amountRanges = source.table([.between, .moreThan, .atLeast, .lessThan, .atMost].map { ($0, $0) })
+        let format = DateFormatter.dateFormat(fromTemplate: "yMd", options: 0, locale: strings.locale) ?? ""
+        putsDayFirst = format.first { $0 == "d" || $0 == "M" } == "d"
+        let listed: [SearchPhraseRole] = [
+            .endings, .verbEndings, .opposites, .centuries, .seconds, .minutes, .hours, .days, .years,
+        ]
+        lists = Dictionary(uniqueKeysWithValues: listed.map { ($0, source.words($0).map(\.folded)) })
+    }
+}
+
+extension SearchStrings {
+    private struct LexiconKey: Hashable {
+        var locale: String
+        var strings: [Key: String]
+        var words: [SearchPhraseRole: [String]]
+    }
+
+    private static let lexicons = SmallCache<LexiconKey, Lexicon>()
+
+    /// Made on first use, which takes some milliseconds, and then kept.
+    var lexicon: Lexicon {
+        let key = LexiconKey(locale: locale.identifier, strings: replacements, words: wordReplacements)
+        return Self.lexicons.value(for: key) { Lexicon(self) }
+    }
+}
+
+/// Keeps values that are slow to make. It starts afresh when it is full.
+struct SmallCache<Key: Hashable, Value>: Sendable {
+    private let values = Locked([Key: Value]())
+
+    func value(for key: Key, make: () -> Value) -> Value {
+        if let known = values.withValue({ $0[key] }) { return known }
+        let made = make()
+        values.withValue { values in
+            if values.count >= 32 { values.removeAll() }
+            values[key] = made
+        }
+        return made
+    }
+}

@@ -1,0 +1,110 @@
+/// Something that was read from a phrase, and the index of the atom after it.
+struct PhraseMatch<Value> {
+    var value: Value
+    var end: Int
+
+    init(_ value: Value, end: Int) {
+        self.value = value
+        self.end = end
+    }
+
+    func map<Other>(_ transform: (Value) -> Other?) -> PhraseMatch<Other>? {
+        transform(value).map { PhraseMatch<Other>($0, end: end) }
+    }
+}
+
+/// Words with places for operands, such as "between {0} and {1}".
+struct PhrasePattern: Hashable, Sendable {
+    private enum Piece: Hashable {
+        case atom(String)
+        case operand
+        /// The dash of "{0} - {1}", which is in the gap before the next atom.
+        case dash
+    }
+
+    private var pieces: [Piece] = []
+
+    init(_ template: String) {
+        let parts = template.replacingOccurrences(of: "{1}", with: "{0}").components(separatedBy: "{0}")
+        for (index, part) in parts.enumerated() {
+            if index > 0 { pieces.append(.operand) }
+            let atoms = PhraseAtom.atoms(in: part)
+            pieces += atoms.map { .atom($0.text) }
+            if atoms.isEmpty, index > 0, index < parts.count - 1 { pieces.append(.dash) }
+        }
+    }
+
+    /// The pattern's own words.
+    var literals: [String] { pieces.compactMap { if case .atom(let text) = $0 { text } else { nil } } }
+
+    var operandCount: Int { pieces.filter { $0 == .operand }.count }
+
+    var startsWithOperand: Bool { pieces.first == .operand }
+
+    /// The text of the first atom, unless the pattern starts with an operand.
+    var firstLiteral: String? {
+        if case .atom(let text) = pieces.first { text } else { nil }
+    }
+
+    /// Every way in which the pattern fits the atoms from `start` on.
+    ///
+    /// - Parameter operands: What can be read at a position, which is past the start if words come first.
+    func matches<Operand>(
+        in atoms: [PhraseAtom], at start: Int, operands: (_ position: Int) -> [PhraseMatch<Operand>]
+    ) -> [PhraseMatch<[Operand]>] {
+        var partial = [PhraseMatch<[Operand]>([], end: start)]
+        for piece in pieces {
+            partial.removeAll { $0.end >= atoms.count }
+            switch piece {
+            case .atom(let text):
+                partial.removeAll { atoms[$0.end].text != text }
+                for index in partial.indices { partial[index].end += 1 }
+            case .dash: partial.removeAll { !atoms[$0.end].follows("-") }
+            case .operand:
+                partial = partial.flatMap { match in
+                    operands(match.end).map { PhraseMatch(match.value + [$0.value], end: $0.end) }
+                }
+            }
+            if partial.isEmpty { break }
+        }
+        return partial
+    }
+}
+
+/// Patterns with their meanings, indexed by their first word so that few are tried at each position.
+struct PatternTable<Meaning: Sendable>: Sendable {
+    private var byFirstLiteral: [String: [(pattern: PhrasePattern, meaning: Meaning)]] = [:]
+    private var operandFirst: [(pattern: PhrasePattern, meaning: Meaning)] = []
+
+    mutating func add(_ templates: some Sequence<String>, _ meaning: Meaning) {
+        for pattern in templates.map(PhrasePattern.init) {
+            if let first = pattern.firstLiteral {
+                byFirstLiteral[first, default: []].append((pattern, meaning))
+            } else if pattern != PhrasePattern("{0}"), pattern.startsWithOperand {
+                operandFirst.append((pattern, meaning))
+            }
+        }
+    }
+
+    /// The patterns that fit at `start`, in the order they were added, those that start with a word first.
+    func matches<Operand>(
+        in atoms: [PhraseAtom], at start: Int, operands: (_ position: Int) -> [PhraseMatch<Operand>]
+    ) -> [PhraseMatch<(meaning: Meaning, operands: [Operand])>] {
+        guard start < atoms.count else { return [] }
+        let leading = operandFirst.isEmpty ? [] : operands(start)
+        let entries = (byFirstLiteral[atoms[start].text] ?? []) + (leading.isEmpty ? [] : operandFirst)
+        return entries.flatMap { entry in
+            entry.pattern.matches(in: atoms, at: start) { $0 == start ? leading : operands($0) }
+                .map { PhraseMatch((entry.meaning, $0.value), end: $0.end) }
+        }
+    }
+
+    /// The patterns without operands that fit at `start`.
+    func words(in atoms: [PhraseAtom], at start: Int) -> [PhraseMatch<Meaning>] {
+        guard start < atoms.count, let entries = byFirstLiteral[atoms[start].text] else { return [] }
+        return entries.flatMap { entry in
+            entry.pattern.matches(in: atoms, at: start) { _ in [PhraseMatch<Void>]() }
+                .map { PhraseMatch(entry.meaning, end: $0.end) }
+        }
+    }
+}
