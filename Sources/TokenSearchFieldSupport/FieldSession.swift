@@ -7,6 +7,7 @@ package protocol FieldSession: AnyObject {
     var text: String { get }
     var tokens: [SearchToken] { get }
     var selection: Range<Int> { get }
+    var selectedTokens: [SearchToken] { get }
     var markedRange: Range<Int>? { get }
     var suggestions: [SearchSuggestionSection] { get }
     var facets: [SearchFacet] { get }

@@ -28,6 +28,15 @@ public final class SearchBinding {
         }
     }
 
+    /// Whether selecting a token offers, in place of the suggestions, to exclude it, to give it another
+    /// value or to switch its field, as from From to To. Searches then count the facets, which have the values.
+    public var editsTokens = false {
+        didSet {
+            if editsTokens { session.countsFacets = true }
+            render()
+        }
+    }
+
     let session: any FieldSession
     let controls: Controls
     private let suggestions: SuggestionPresenter
@@ -198,7 +207,8 @@ public final class SearchBinding {
             field.allowsCopyingTokens = session.configuration.allowsCopyingTokens
             showScopes()
             showPresence()
-            suggestions.show(session.isFocused ? session.allSuggestions : [], style: style, redraws: redraws)
+            let offers = session.isFocused ? session.offers(editingTokens: editsTokens) : []
+            suggestions.show(offers, style: style, redraws: redraws)
         }
         // Presenting or focusing may have moved the field to the toolbar.
         if !isSyncing, observation != nil, delegates.field !== field { render() }

@@ -19,7 +19,7 @@ final class SuggestionPresenter {
         #else
         if #available(iOS 16.0, *) { usesSystem = style == .system }
         if style != .hidden, !usesSystem {
-            chips = SuggestionChips { [weak self] in self?.onPick(.pickedSuggestion($0)) }
+            chips = SuggestionChips { [weak self] in self?.onPick($0.action) }
         }
         #endif
     }
@@ -39,21 +39,30 @@ final class SuggestionPresenter {
     }
 
     /// What picking one of the system's suggestions does, given its represented object.
-    func action(for item: Any?) -> SearchAction? { (item as? SearchSuggestion).map { .pickedSuggestion($0) } }
+    func action(for item: Any?) -> SearchAction? { Self.offer(item)?.action }
 
-    func show(_ suggestions: [SearchSuggestion], style: SearchFieldStyle, redraws: Bool) {
-        chips?.show(suggestions, style: style, redraws: redraws)
+    func show(_ offers: [FieldOffer], style: SearchFieldStyle, redraws: Bool) {
+        chips?.show(offers, style: style, redraws: redraws)
         guard usesSystem, #available(iOS 16.0, *) else { return }
         // UIKit drops its suggestions by itself, so only it knows what is showing.
-        let showing = systemSuggestions.map { $0.representedObject as? SearchSuggestion }
-        guard redraws || showing != suggestions else { return }
-        systemSuggestions = suggestions.map { suggestion in
+        let showing = systemSuggestions.map { Self.offer($0.representedObject) }
+        guard redraws || showing != offers else { return }
+        systemSuggestions = offers.map { offer in
             let item = UISearchSuggestionItem(
-                localizedSuggestion: suggestion.title, localizedDescription: suggestion.title,
-                iconImage: style.icon(for: suggestion, tint: suggestion.color?.uiColor))
-            item.representedObject = suggestion
+                localizedSuggestion: offer.title, localizedDescription: offer.title,
+                iconImage: offer.suggestion.flatMap { style.icon(for: $0, tint: $0.color?.uiColor) })
+            // An app's delegate gets the item too, and knows only suggestions.
+            if let suggestion = offer.suggestion {
+                item.representedObject = suggestion
+            } else {
+                item.representedObject = offer
+            }
             return item
         }
+    }
+
+    private static func offer(_ item: Any?) -> FieldOffer? {
+        (item as? SearchSuggestion).map(FieldOffer.suggestion) ?? item as? FieldOffer
     }
 
     @available(iOS 16.0, *)
@@ -69,15 +78,15 @@ final class SuggestionPresenter {
     }
 }
 
-/// A scrolling row of buttons, one for each suggestion.
+/// A scrolling row of buttons, one for each offer.
 @MainActor
 private final class SuggestionChips {
     let view = UIScrollView()
     private let row = UIStackView()
-    private let pick: @MainActor (SearchSuggestion) -> Void
-    private var showing: [SearchSuggestion] = []
+    private let pick: @MainActor (FieldOffer) -> Void
+    private var showing: [FieldOffer] = []
 
-    init(pick: @escaping @MainActor (SearchSuggestion) -> Void) {
+    init(pick: @escaping @MainActor (FieldOffer) -> Void) {
         self.pick = pick
         view.frame = CGRect(x: 0, y: 0, width: 0, height: UIFontMetrics.default.scaledValue(for: 48))
         view.backgroundColor = .secondarySystemBackground
@@ -96,20 +105,20 @@ private final class SuggestionChips {
         ])
     }
 
-    func show(_ suggestions: [SearchSuggestion], style: SearchFieldStyle, redraws: Bool) {
-        guard redraws || suggestions != showing else { return }
-        showing = suggestions
-        view.isHidden = suggestions.isEmpty
+    func show(_ offers: [FieldOffer], style: SearchFieldStyle, redraws: Bool) {
+        guard redraws || offers != showing else { return }
+        showing = offers
+        view.isHidden = offers.isEmpty
         for chip in row.arrangedSubviews { chip.removeFromSuperview() }
-        for suggestion in suggestions {
+        for offer in offers {
             var look = UIButton.Configuration.tinted()
-            look.title = suggestion.title
-            look.image = style.icon(for: suggestion, tint: nil)
+            look.title = offer.title
+            look.image = offer.suggestion.flatMap { style.icon(for: $0, tint: nil) }
             look.imagePadding = 4
             look.cornerStyle = .capsule
-            look.baseForegroundColor = suggestion.isEmpty ? .secondaryLabel : .label
-            look.baseBackgroundColor = suggestion.color?.uiColor
-            let action = UIAction { [pick] _ in pick(suggestion) }
+            look.baseForegroundColor = offer.suggestion?.isEmpty == true ? .secondaryLabel : .label
+            look.baseBackgroundColor = offer.suggestion?.color?.uiColor
+            let action = UIAction { [pick] _ in pick(offer) }
             row.addArrangedSubview(UIButton(configuration: look, primaryAction: action))
         }
     }

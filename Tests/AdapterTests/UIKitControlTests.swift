@@ -21,6 +21,29 @@ struct UIKitControlTests {
         #expect(screen.field.drawn == "")
     }
 
+    @Test func aSelectedTokenOffersItsMenuInPlaceOfTheSuggestions() async {
+        let screen = await Screen(Movie.samples, Movie.schema, Movie.configuration)
+        await screen.type("genre:drama ")
+        screen.field.userSelects(0..<1)
+        #expect(screen.field.shownSuggestions == [])
+        screen.binding.editsTokens = true
+        await screen.settle()
+        await screen.pick("Comedy")
+        #expect(screen.field.drawn == "[Comedy]")
+        screen.field.userSelects(0..<1)
+        await screen.pick("Exclude")
+        #expect(screen.session.tokens.map(\.isNegated) == [true])
+    }
+
+    @Test func theFilterMenuOfAForgivingSchemaHasRanges() async throws {
+        let screen = await Screen(Movie.samples, Movie.schema.forgiving(), Movie.configuration)
+        let menu = screen.session.filterMenu()
+        await screen.settle()
+        try #require(menu.shownActions.first { $0.title.hasPrefix("1990s") }).userChooses()
+        await screen.settle()
+        #expect(Set(screen.results.map(\.year)) == [1993, 1999])
+    }
+
     @Test func aSourceThatCannotCountGivesAMenuWithoutNumbers() async {
         struct PagesOnly: SearchSource {
             let schema = Movie.schema
