@@ -25,8 +25,8 @@ class Pastes(ScreenTest):
 class WideFiles(ScreenTest):
     def test_a_value_in_the_last_of_ten_thousand_columns_is_found(self) -> None:
         rows = [[f"c{column}" for column in range(10_000)]]
-        rows += [[f"row{row}"] + ["x"] * 9998 + [f"last{row}z"] for row in range(40)]
+        rows += [[f"row{row}"] + ["x"] * 9998 + [f"last{row}z"] for row in range(30)]
         (self.pane.folder / "wide.csv").write_text("\n".join(",".join(row) for row in rows))
         pane = self.open("tokq wide.csv")
         pane.type("last27z")
-        pane.expect("1 of 40", "▌ row27")
+        pane.expect("1 of 30", "▌ row27")

@@ -92,7 +92,9 @@ enum NumberSpelling {
     @inline(__always)
     private static func undecorated(_ cell: Bytes) -> (text: Bytes, isNegative: Bool) {
         if cell[0].isDigit, cell[cell.count - 1].isDigit { return (cell, false) }
-        return stripDecoration(cell)
+        // Most words end here. Only the accounting zero is a number without a digit.
+        let mayBeNumber = cell.buffer.contains { $0.isDigit || $0 == .minus || $0 == 0xE2 }
+        return mayBeNumber ? stripDecoration(cell) : (cell, false)
     }
 
     private static func stripDecoration(_ cell: Bytes) -> (text: Bytes, isNegative: Bool) {
