@@ -83,3 +83,10 @@ package struct Screen<Record: Sendable> {
         return .cancelled(query: session.query.description)
     }
 }
+
+extension SearchField {
+    /// Whether this is a number field whose name does not say that its numbers only name things.
+    var isAmount: Bool {
+        kind == .number && !["id", "code", "zip", "number"].contains(where: name.lowercased().hasSuffix)
+    }
+}

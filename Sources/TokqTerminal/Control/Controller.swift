@@ -36,15 +36,21 @@ final class Controller<Record: Sendable> {
         view.recordCount = screen.recordCount
         var configuration = session.configuration
         configuration.pageSize = Self.pageSize
-        let countable = session.backend.schema.fields.filter { [.category, .tags, .flag].contains($0.kind) }
-        if configuration.facetFields == nil, countable.count > Self.mostFacets {
-            configuration.facetFields = countable.prefix(Self.mostFacets).map(\.name)
-        }
+        configuration.facetFields = configuration.facetFields ?? Self.facetFields(of: session.backend.schema)
         session.configuration = configuration
         session.isFocused = true
         lastContents = contents
         observation = session.observe { [weak self] _ in self?.sessionChanged() }
         sessionChanged()
+    }
+
+    /// Nil for the session's default, unless that would count too many fields, or ranges of ids.
+    private static func facetFields(of schema: SearchSchema<Record>) -> [String]? {
+        let listed = schema.fields.filter { [.category, .tags, .flag].contains($0.kind) }
+        let ranged = schema.fields.filter { $0.kind == .date || $0.isAmount }
+        let hasIDs = schema.fields.contains { $0.kind == .number && !$0.isAmount }
+        guard hasIDs || listed.count + ranged.count > mostFacets else { return nil }
+        return (schema.presets.isEmpty ? [] : ["is"]) + (listed + ranged).prefix(mostFacets).map(\.name)
     }
 
     /// Brings the view up to date with the session, and draws it.

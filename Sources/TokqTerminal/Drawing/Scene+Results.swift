@@ -147,13 +147,11 @@ extension Scene {
 extension ScreenColumn {
     fileprivate var isText: Bool { [.text, .category, .tags].contains(field.kind) }
 
-    /// Large whole numbers get separators, unless the name says that they are no amounts.
+    /// Large whole amounts get separators.
     fileprivate func cell(of record: Record) -> String {
         let text = text(record).head
-        guard field.kind == .number, text.utf8.count > 4, text.first != "0",
-            text.allSatisfy({ $0.isASCII && $0.isNumber }),
-            !["id", "code", "zip", "number"].contains(where: field.name.lowercased().hasSuffix)
-        else { return text }
+        let isWhole = text.first != "0" && text.allSatisfy { $0.isASCII && $0.isNumber }
+        guard field.isAmount, isWhole, text.utf8.count > 4 else { return text }
         return text.grouped
     }
 }
