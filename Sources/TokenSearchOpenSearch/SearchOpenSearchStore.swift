@@ -10,7 +10,7 @@ where Record.ID: Encodable {
     let client: Client
     var tuning = Tuning()
     /// The index behind the alias, once its schema has been checked.
-    private let checked = Locked<(index: String, until: Date)?>(nil)
+    private let checked = Locked<(index: CheckedIndex, until: Date)?>(nil)
     /// Turned off once the server has refused a fuzzy query.
     private let allowsFuzzyQueries = Locked(true)
     private let signal = SearchChangeSignal()
@@ -92,8 +92,7 @@ where Record.ID: Encodable {
 
     /// Answers a request in full, or throws. It returns at once when its task is cancelled.
     public func answer(_ request: SearchRequest) async throws -> SearchResponse<Record> {
-        let request = try request.compiled(for: schema.catalog)
-        return try await client.reporting {
+        try await client.reporting {
             if let (index, until) = checked.withValue({ $0 }), until > Date() {
                 do {
                     return try await answer(request, from: index)
@@ -105,20 +104,25 @@ where Record.ID: Encodable {
         }
     }
 
-    private func answer(_ request: CompiledRequest, from index: String) async throws -> SearchResponse<Record>
-    {
+    private func answer(_ request: SearchRequest, from index: CheckedIndex) async throws -> SearchResponse<
+        Record
+    > {
+        var compiler = FilterCompiler(catalog: schema.catalog)
+        compiler.folding = index.folding
+        let request = try request.compiled(by: compiler)
         var queries = Queries(catalog: schema.catalog, clauseBudget: tuning.clauseBudget)
         queries.allowsFuzzyQueries = allowsFuzzyQueries.withValue { $0 }
         func search() async throws -> SearchResponse<Record> {
             try await Searcher(
-                client: client, index: index, alias: client.index, queries: queries, tuning: tuning
-            ).answer(request)
+                client: client, index: index.name, alias: client.index, queries: queries, tuning: tuning
+            ).answer(request, schema: schema)
         }
         do {
             do {
                 return try await search()
             } catch let fault as Fault
-                where fault.status == 400 && queries.allowsFuzzyQueries && !request.respellings.isEmpty
+                where fault.status == 400 && queries.allowsFuzzyQueries
+                && (!request.respellings.isEmpty || request.slips != nil)
             {
                 // A server that forbids expensive queries says so only in words, so try without them.
                 queries.allowsFuzzyQueries = false
@@ -132,8 +136,9 @@ where Record.ID: Encodable {
         }
     }
 
-    private func checkedIndex(_ client: Client) async throws -> String {
-        let (index, manifest) = try await client.describe(client.index)
+    private func checkedIndex(_ client: Client) async throws -> CheckedIndex {
+        let (name, manifest) = try await client.describe(client.index)
+        let index = CheckedIndex(name: name, folding: manifest.folding)
         try manifest.check(against: schema.catalog, store: client.name, remedy: "Load it again.")
         checked.withValue { $0 = (index, Date(timeIntervalSinceNow: 30)) }
         return index
@@ -148,8 +153,9 @@ where Record.ID: Encodable {
     }
 
     private func loader() async throws -> Loader<Record> {
-        Loader(
-            searcher: writersSearcher(try await checkedIndex(client.writing)), schema: schema, isNew: false)
+        let index = try await checkedIndex(client.writing)
+        return Loader(
+            searcher: writersSearcher(index.name), schema: schema, isNew: false, folding: index.folding)
     }
 
     private func load(_ records: some Sequence<Record>, replacing: Bool, metadata: String?) async throws {
@@ -184,4 +190,10 @@ where Record.ID: Encodable {
             return nil
         }
     }
+}
+
+/// An index whose schema has been checked. It is searched and written with the folding that it was made with.
+private struct CheckedIndex {
+    var name: String
+    var folding: Int
 }

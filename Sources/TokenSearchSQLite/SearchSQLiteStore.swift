@@ -87,8 +87,19 @@ where Record.ID: Encodable {
 
     /// Answers a request from one state of the file. Cancelling the task interrupts its statement.
     public func answer(_ request: SearchRequest) async throws -> SearchResponse<Record> {
-        try await database.read {
-            try Reader(tables(in: $0), tuning: tuning).answer(request.compiled(for: schema.catalog))
+        let request = try request.compiled(for: schema.catalog)
+        return try await database.read { connection in
+            let reader = try Reader(tables(in: connection), tuning: tuning)
+            var isRanked = false
+            if case .relevance = request.page?.order { isRanked = true }
+            guard isRanked || schema.catalog.isForgiving else { return try reader.answer(request) }
+            // Relevance and slips are the index's to judge.
+            if let filter = request.page?.filter { _ = try reader.condition(filter) }
+            let coder = RecordCoder()
+            let records: [Record] = try connection.rows("SELECT id, json FROM records ORDER BY row") {
+                try coder.record(from: $0.text(1), key: $0.text(0))
+            }
+            return SearchIndex(records, schema: schema, tuning: .oneSearch).respond(to: request)
         }
     }
 

@@ -11,6 +11,11 @@ package enum BoundaryEncoding {
         needle(TextPattern(bytes: folded, place: .whole))
     }
 
+    /// Texts of which a marked value holds one if a word ends with `pattern`, and then the value or a clause does.
+    package static func needles(endingWord pattern: TextPattern) -> [String] {
+        [end, " ", ":", ",", "-"].map { needle(pattern) + $0 }
+    }
+
     /// Text that a marked value holds exactly when the value matches `pattern`.
     package static func needle(_ pattern: TextPattern) -> String {
         var text = (pattern.place <= .start ? start : "") + (pattern.place <= .wordStart ? word : "")

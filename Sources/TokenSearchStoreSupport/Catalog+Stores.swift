@@ -1,11 +1,16 @@
 import TokenSearch
 
 extension Catalog {
-    /// A filter as a predicate or a SQL clause runs it, once it has been checked.
+    /// A filter as a predicate or a SQL clause runs it, once it has been checked. Its text is exact.
+    ///
+    /// An app's keys may have been folded by any release, so text that folds in several ways matches in each.
     package func compile(_ filter: SearchFilter) throws -> CompiledFilter {
         try validate()
         try filter.checkLimits()
-        return try FilterCompiler(catalog: self).compile(filter)
+        var compiler = FilterCompiler(catalog: self)
+        compiler.forgives = false
+        compiler.earlierFoldings = Array(1..<TextNormalizer.version)
+        return try compiler.compile(filter)
     }
 
     package func refusal(ofClosure preset: Int, by store: String) -> SearchError {

@@ -42,8 +42,12 @@ package struct RecordCoder {
 
 extension SearchField {
     /// The field's distinct values in a record, each folded and as it is first spelt, in byte order.
-    package func storedValues(of record: Record) -> [(folded: [UInt8], spelling: String)] {
-        let values = strings(of: record).map { (folded: TextNormalizer.fold($0), spelling: $0) }
+    package func storedValues(of record: Record, folding: Int = TextNormalizer.version) -> [(
+        folded: [UInt8], spelling: String
+    )] {
+        let values = strings(of: record).map {
+            (folded: TextNormalizer.fold($0, version: folding), spelling: $0)
+        }
         var seen: Set<[UInt8]> = []
         return values.filter { !$0.folded.isEmpty && (values.count == 1 || seen.insert($0.folded).inserted) }
             .sorted { $0.folded.lexicographicallyPrecedes($1.folded) }

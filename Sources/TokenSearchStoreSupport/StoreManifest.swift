@@ -23,7 +23,7 @@ package struct StoreManifest: Codable, Equatable, Sendable {
 
     /// Throws unless what is stored can be searched with `catalog`.
     package func check(against catalog: Catalog, store: String, remedy: String) throws {
-        guard folding == TextNormalizer.version else {
+        guard (1...TextNormalizer.version).contains(folding) else {
             throw SearchError(
                 "\(store) holds text of folding version \(folding), and this release uses "
                     + "\(TextNormalizer.version). \(remedy)", code: .schemaMismatch)

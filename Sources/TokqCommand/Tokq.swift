@@ -37,8 +37,9 @@ package enum Tokq {
             return .found
         }
         func search(_ source: Source<some Sendable>) async throws -> Status {
-            let job = try Job(source, invocation, on: console)
-            return try await console.hasTerminal && !invocation.runsOnce ? job.runOnScreen() : job.runOnce()
+            let isInteractive = console.hasTerminal && !invocation.runsOnce
+            let job = try Job(source, invocation, on: console, isInteractive: isInteractive)
+            return try await isInteractive ? job.runOnScreen() : job.runOnce()
         }
         if let target = invocation.store {
             let store = try Store(target: target, environment: console.environment)

@@ -40,8 +40,8 @@ extension SearchBackend<Thing> {
         let options = SearchOptions(
             facets: ["owner", "tags"], suggests: true, environment: Thing.environment)
         for query in queries {
-            let got = Conformance.summary(try await results(for: query, options: options))
-            let want = Conformance.summary(try await plain.results(for: query, options: options))
+            let (got, want) = try await Conformance.summaries(
+                for: query, options: options, of: self, and: plain)
             #expect(got == want, "\(query.prefix(100))")
         }
     }

@@ -5,7 +5,8 @@ package enum Conformance {
     /// Runs seeded random searches on a back end that holds `records`, and says where it differs from the
     /// plain one in records, order, counts, suggestions or ways out.
     package static func differences(
-        of backend: some SearchBackend<Thing>, holding records: [Thing], seed: Int, searches: Int
+        of backend: some SearchBackend<Thing>, holding records: [Thing], seed: Int, searches: Int,
+        query makeQuery: (inout Seeded) -> String = { $0.query() }
     ) async throws -> [String] {
         let plain = PlainBackend(records, schema: backend.schema)
         var random = Seeded(seed)
@@ -16,7 +17,7 @@ package enum Conformance {
             query =
                 random.oneIn(4)
                 ? random.pick([query + random.pick(["e", "d", " s"]), String(query.dropLast())])
-                : random.query()
+                : makeQuery(&random)
             let sort = SearchSort(by: random.pick(backend.schema.fields).name, descending: random.oneIn(2))
             let options = SearchOptions(
                 offset: random.pick([0, 0, 0, 3]), limit: random.pick([nil, 0, 5, 20]),
@@ -24,22 +25,48 @@ package enum Conformance {
                 facets: random.oneIn(3) ? ["owner", "tags", "done", "is"] : [],
                 facetLimit: random.pick([nil, 3]),
                 suggests: random.oneIn(2), environment: Thing.environment)
-            let got = summary(try await backend.results(for: query, options: options))
-            let want = summary(try await plain.results(for: query, options: options))
+            let (got, want) = try await summaries(for: query, options: options, of: backend, and: plain)
             for (got, want) in zip(got, want) where got != want {
                 differences.append(
                     "\(query) (sort \(options.sort?.field ?? "none"), typing \(options.suggests)): got \(got), not \(want)"
                 )
             }
         }
-        return differences
+        // Any spelling of a value will do, as long as a record has it.
+        let spellings = Set(records.flatMap { ($0.tags ?? []) + [$0.owner ?? ""] })
+        let facets = try await backend.results(for: "", options: .init(limit: 0, facets: ["owner", "tags"]))
+            .facets
+        let strays = facets.flatMap(\.values).map(\.value).filter { !spellings.contains($0) }
+        return differences + strays.map { "no record has the spelling \($0)" }
+    }
+
+    /// What a back end and the plain one answer. A server orders by relevance in its own way.
+    package static func summaries(
+        for query: String, options: SearchOptions, of backend: some SearchBackend<Thing>,
+        and plain: PlainBackend<Thing>
+    ) async throws -> (got: [String], want: [String]) {
+        var options = options
+        if backend.isRemote, options.sort == nil {
+            let ranked = try await backend.results(
+                for: query, options: .init(environment: options.environment))
+            let matches = try await plain.results(
+                for: query, options: .init(environment: options.environment))
+            let ids = [ranked, matches].map { "matches \($0.map(\.id).sorted())" }
+            if ids[0] != ids[1] { return ([ids[0]], [ids[1]]) }
+            if ranked.records != matches.records { options.sort = SearchSort(by: "delta") }
+        }
+        return (
+            summary(try await backend.results(for: query, options: options)),
+            summary(try await plain.results(for: query, options: options))
+        )
     }
 
     package static func summary(_ results: SearchResults<Thing>) -> [String] {
         [
             "total \(results.total)", "records \(results.map(\.id))", "contents \(results.records.hashValue)",
-            "facets \(results.facets.map { $0.values.map { "\($0.value) \($0.count) \($0.isChosen)" } })",
-            "suggestions \(results.suggestions.map { "\($0.text) \($0.count ?? -1)" })",
+            "facets \(results.facets.map { $0.values.map { "\($0.value.folded) \($0.count) \($0.isChosen)" } })",
+            "suggestions \(results.suggestions.map { "\($0.text.folded) \($0.count ?? -1)" })",
+            "correction \(results.correction?.text ?? "none")",
             "ways out \(results.waysOut.map { "\($0.query) \($0.count)" })",
         ]
     }

@@ -48,9 +48,10 @@ extension Seeded {
         "e\u{301}te\u{301}", "a,b", "[x]", "or",
     ]
     private static let owners = [
-        "Acme", "Acme, Inc (EU)", "Birch", "Cedar", "Red Shed", "Łódź", "会議", "100%", "Depot", " ",
+        "Acme", "ACME", "lodz", "Acme, Inc (EU)", "Birch", "Cedar", "Red Shed", "Łódź", "会議", "100%", "Depot",
+        " ",
     ]
-    private static let tags = ["red", "green", "blue", "to do", "shed", "Birch", "a_b", "スーパー", ""]
+    private static let tags = ["red", "Red", "green", "blue", "to do", "shed", "Birch", "a_b", "スーパー", ""]
 
     package mutating func thing(id: Int) -> Thing {
         func maybe<Value>(_ value: Value) -> Value? { oneIn(5) ? nil : value }

@@ -11,7 +11,9 @@ import TokenSearchTestSupport
         ("Tiếng Việt", "tieng viet"), ("Đà Nẵng", "da nang"), ("Ærø Œuvre", "aero oeuvre"), ("Ёлка", "елка"),
         ("שָׁלוֹם", "שלום"), ("مُحَمَّد", "محمد"), ("ＡＢＣ１", "abc1"), ("ｽｰﾊﾟｰ", "すーぱー"), ("スーパー", "すーぱー"), ("ﬁ", "fi"),
         ("Ocean’s", "ocean's"), ("  a \t\u{3000}\u{A0}b\n", "a b"), ("co\u{AD}op", "coop"), ("a\0b", "a b"),
-        ("\u{301}", ""),
+        ("\u{301}", ""), ("27” „a“ 5″", "27\" \"a\" 5\""), ("1914–1918 a\u{2011}b −5", "1914-1918 a-b -5"),
+        ("צ׳יפס צה״ל", "צ'יפס צה\"ל"), ("أحمد إبن آمن", "احمد ابن امن"), ("کتاب فارسی", "كتاب فارسي"),
+        ("٢٠٢٣ ۴ ५ ๖", "2023 4 5 6"),
     ])
     func spellingsThatPeopleTakeForTheSameFoldAlike(text: String, folded: String) {
         #expect(TextNormalizer.fold(text) == Array(folded.utf8))
@@ -22,6 +24,26 @@ import TokenSearchTestSupport
         for other in [other, other.decomposedStringWithCanonicalMapping] {
             #expect(other.ranges(matching: [TextPattern(one, .anywhere)!]).isEmpty)
         }
+    }
+
+    @Test func aFlagDoesNotMatchTheHalvesOfTwoOthers() {
+        let spain = TextPattern("🇪🇸", .anywhere)!
+        #expect(!spain.matches("🇩🇪🇸🇪") && spain.matches("🇩🇪🇪🇸"))
+    }
+
+    @Test func theFirstFoldingStaysAsStoredTextHasIt() {
+        for text in ["1914–1918", "27”", "أحمد", "کتاب", "٢٠٢٣", "🇪🇸"] {
+            #expect(TextNormalizer.fold(text, version: 1) == Array(text.utf8))
+        }
+    }
+
+    @Test func highlightsKeepToTheNamedField() {
+        let results = SearchIndex(Thing.few, schema: Thing.schema).search("name:she ed -ab OR x")
+        func marked(_ field: String?) -> [Substring] {
+            results.highlights(in: "ab shed", field: field).map { "ab shed"[$0] }
+        }
+        #expect(marked("name") == ["shed"] && marked(nil) == ["shed"] && marked("owner") == ["ed"])
+        #expect(marked("note") == [] && marked("unknown") == [])
     }
 
     @Test func everyLetterFoldsAsItsDecompositionDoesAndOnlyOnce() {
@@ -103,6 +125,8 @@ import TokenSearchTestSupport
 
     @Test func everyNearWordMatchesAClue() throws {
         var random = Seeded(3)
+        var found = 0
+        defer { #expect(found > 1700) }
         for _ in 0..<2000 {
             let word = random.several(4...11) { $0.pick(Array("abcdef")) }
             var near = word
@@ -119,6 +143,7 @@ import TokenSearchTestSupport
             var seen = spelling
             String(near).withBytes { seen.consider($0) }
             guard seen.nearest != nil else { continue }
+            found += 1
             #expect(
                 spelling.sharpClues.contains {
                     $0.allSatisfy { $0.bestPlace(in: Array(String(near).utf8)) != nil }

@@ -107,7 +107,7 @@ import TokenSearchTestSupport
             Thing(id: 2, name: "Star Wars"),
             Thing(id: 3, name: "Lodestar", owner: "Wars"), Thing(id: 4, name: "Star", owner: "Wars"),
         ]
-        #expect(SearchIndex(things, schema: Thing.schema).search("star wars").map(\.id) == [2, 1, 4, 3, 0])
+        #expect(SearchIndex(things, schema: Thing.schema).search("star wars").map(\.id) == [2, 1, 0, 4, 3])
     }
 
     @Test func anEmptyResultOffersWaysOut() {

@@ -5,9 +5,7 @@
 package struct CompiledRequest: Sendable {
     package enum Order: Equatable, Sendable {
         case source
-        /// Groups of terms. A record ranks by the least, over all matches of a term in one of its values,
-        /// of (group, best place, field, bytes in the value). Records with no match come last.
-        case relevance([[RankingTerm]])
+        case relevance(Relevance)
         /// Tags sort by their least value. Records with no value come last in both directions.
         case field(Int, descending: Bool)
     }
@@ -27,6 +25,8 @@ package struct CompiledRequest: Sendable {
         package var field: Int
         package var filter: CompiledFilter
         package var pattern: TextPattern?
+        /// Other spellings of the pattern. The values that only these match come last.
+        package var otherPatterns: [TextPattern] = []
         /// May be `Int.max`.
         package var limit: Int
 
@@ -56,6 +56,7 @@ package struct CompiledRequest: Sendable {
     package var facets: [Facet] = []
     package var extents: [Extent] = []
     package var respellings: [Respelling] = []
+    package var slips: SlipSearch?
 
     package init() {}
 }
@@ -78,12 +79,18 @@ extension SearchRequest {
             .init(filter: try compile($0.filter), order: try $0.order(compiler), range: $0.range)
         }
         request.counts = try counts.map(compile)
-        request.facets = try facets.map {
-            .init(field: $0.field, filter: try compile($0.filter), pattern: $0.pattern, limit: $0.limit)
-        }
+        request.facets = try facets.map { try $0.compiled(filter: compile($0.filter), by: compiler) }
         request.extents = try extents.map { .init(field: $0.field, filter: try compile($0.filter)) }
         request.respellings = try respellings.map {
             .init(spelling: $0.spelling, fields: $0.fields, filter: try compile($0.filter))
+        }
+        request.slips = try slips.flatMap {
+            let words = try compiler.words(of: $0.words)
+            let hasBlank = words.contains { $0?.letters.isEmpty != false }
+            return hasBlank
+                ? nil
+                : SlipSearch(
+                    words: words.compactMap { $0 }, filter: try compile($0.filter), compiler: compiler)
         }
         return request
     }
@@ -94,7 +101,23 @@ extension SearchRequest.Page {
         if let sort {
             return .field(try compiler.catalog.requireField(sort.field), descending: sort.isDescending)
         }
-        let terms = try compiler.rankingTerms(of: ranking)
-        return terms.isEmpty ? .source : .relevance(terms)
+        return try compiler.relevance(of: ranking).map { .relevance($0) } ?? .source
+    }
+}
+
+extension SearchRequest.Facet {
+    package func compiled(filter: CompiledFilter, by compiler: FilterCompiler) throws -> CompiledRequest.Facet
+    {
+        var facet = CompiledRequest.Facet(field: field, filter: filter, pattern: pattern, limit: limit)
+        guard let typed, let place = pattern?.place else { return facet }
+        if compiler.folding != TextNormalizer.version {
+            facet.pattern = compiler.pattern(typed, place) ?? pattern
+        }
+        guard let forgivingLanguage else { return facet }
+        let text = SearchFilter.Text(
+            typed, fields: compiler.catalog.searchedNames, isForgiving: true, language: forgivingLanguage)
+        let patterns = try compiler.words(of: [text])[0]?.patterns(in: compiler.catalog.fields[field]) ?? []
+        facet.otherPatterns = patterns.dropFirst().map { $0.at(min($0.place, place)) }
+        return facet
     }
 }

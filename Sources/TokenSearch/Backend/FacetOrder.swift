@@ -1,12 +1,13 @@
 /// The order of a field's values wherever they are listed: the best match of the typed text, then the highest
 /// count, then the folded value.
 package struct FacetOrder: Comparable {
-    private let place: TextPattern.Place
+    private let place: Int
     private let count: Int
     private let folded: [UInt8]
 
-    package init(place: TextPattern.Place = .whole, count: Int, folded: [UInt8]) {
-        self.place = place
+    /// `place` is nil for a value that has only another spelling of the text.
+    package init(place: TextPattern.Place? = .whole, count: Int, folded: [UInt8]) {
+        self.place = place?.rawValue ?? .max
         self.count = count
         self.folded = folded
     }
@@ -23,7 +24,8 @@ extension CompiledRequest.Facet {
     package func best(of values: [[UInt8]: Aggregates.ValueCount]) -> [Aggregates.ValueCount] {
         var matching: [(order: FacetOrder, value: Aggregates.ValueCount)] = []
         for (folded, value) in values {
-            guard let place = pattern == nil ? .whole : pattern?.bestPlace(in: folded) else { continue }
+            let place = pattern == nil ? .whole : pattern?.bestPlace(in: folded)
+            guard place != nil || otherPatterns.contains(where: { $0.matches(value.value) }) else { continue }
             matching.append((FacetOrder(place: place, count: value.count, folded: folded), value))
         }
         return matching.sorted { $0.order < $1.order }.prefix(limit).map(\.value)

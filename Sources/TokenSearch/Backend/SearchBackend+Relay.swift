@@ -1,7 +1,7 @@
 // Every back end answers what a source is asked, so an app's server can pass its clients' requests on.
 
 extension SearchBackend {
-    /// Returns one page of the records that match.
+    /// Returns one page of the records that match. Under a forgiving schema it corrects slips, and says so.
     ///
     /// The request may come from outside: it is checked against the schema and the query limits first.
     /// Its `limit` is not bounded, so a server should set its own maximum.
@@ -15,7 +15,19 @@ extension SearchBackend {
         asked.page = .init(
             filter: request.filter, sort: request.sort, ranking: request.filter, range: request.offset..<end,
             cursor: request.cursor)
-        let response = try await checkedAnswer(asked)
+        asked.slips = schema.catalog.isForgiving ? SearchRequest.Slips(in: request.filter) : nil
+        var response = try await checkedAnswer(asked)
+        if let slips = asked.slips.take(), let replacements = response.aggregates.replacements {
+            var corrected = slips.words
+            for index in corrected.indices {
+                corrected[index].string = replacements[index] ?? corrected[index].string
+            }
+            let readings = [corrected, slips.words].map { SearchFilter.allOf($0.map { .text($0) }) }
+            asked.page?.filter = slips.filter.and(.any(readings))
+            asked.page?.ranking = readings[0]
+            response = try await checkedAnswer(asked)
+            response.aggregates.correction = corrected.map(\.string).joined(separator: " ")
+        }
         let found = response.aggregates
         return SearchPage(
             response.records, total: found.total, nextCursor: found.nextCursor, correction: found.correction)
@@ -57,5 +69,22 @@ extension SearchBackend {
         asked.counts = filters
         let counts = try await checkedAnswer(asked).aggregates.counts.compactMap { $0 }
         return counts.count == filters.count ? counts : nil
+    }
+}
+
+extension SearchRequest.Slips {
+    /// The forgiving words that `filter` requires; nil if it has none.
+    fileprivate init?(in filter: SearchFilter) {
+        var words: [SearchFilter.Text] = []
+        var rest: [SearchFilter] = []
+        for part in filter.requirements {
+            if case .text(let text) = part, text.isForgiving {
+                if text.string.hasLetters { words.append(text) }
+            } else {
+                rest.append(part)
+            }
+        }
+        guard !words.isEmpty else { return nil }
+        self.init(words: words, filter: .allOf(rest))
     }
 }

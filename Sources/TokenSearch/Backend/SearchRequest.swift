@@ -20,6 +20,8 @@ public struct SearchRequest: Sendable {
         package var pattern: TextPattern?
         /// The pattern as it was typed, for a source that folds text in its own way.
         package var typed: String?
+        /// The language in which other forms of the typed text match too; nil if they do not.
+        package var forgivingLanguage: String?
         package var limit: Int
 
         package init(
@@ -44,17 +46,25 @@ public struct SearchRequest: Sendable {
         package var filter: SearchFilter
     }
 
+    package struct Slips: Sendable {
+        package var words: [SearchFilter.Text]
+        /// What the records have to match besides the words.
+        package var filter: SearchFilter
+    }
+
     // `CompiledRequest` says what the answer to each part is.
     package var page: Page?
     package var counts: [SearchFilter] = []
     package var facets: [Facet] = []
     package var extents: [Extent] = []
     package var respellings: [Respelling] = []
+    package var slips: Slips?
 
     package init() {}
 
     var isEmpty: Bool {
         page == nil && counts.isEmpty && facets.isEmpty && extents.isEmpty && respellings.isEmpty
+            && slips == nil
     }
 }
 

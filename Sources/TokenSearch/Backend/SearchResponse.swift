@@ -36,6 +36,8 @@ package struct Aggregates: Equatable, Sendable {
     package var facets: [[ValueCount]?] = []
     package var extents: [ClosedRange<Double>?] = []
     package var respellings: [String?] = []
+    /// For each word that may have a slip, its correction or nil. Nil if none is corrected.
+    package var replacements: [String?]?
 
     package init() {}
 

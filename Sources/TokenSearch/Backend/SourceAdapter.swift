@@ -106,10 +106,8 @@ struct SourceAdapter<Source: SearchSource>: Sendable {
             value.isCounted = item.count != nil
             if !folded.isEmpty { values[folded] = value }
         }
-        return CompiledRequest.Facet(
-            field: facet.field, filter: .everything, pattern: facet.pattern, limit: facet.limit
-        )
-        .best(of: values)
+        return try facet.compiled(filter: .everything, by: FilterCompiler(catalog: source.schema.catalog))
+            .best(of: values)
     }
 
     private func nonsense(_ what: String) -> SearchError {

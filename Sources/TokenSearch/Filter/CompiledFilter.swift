@@ -36,14 +36,3 @@ package indirect enum CompiledFilter: Hashable, Sendable {
         if case .any(let filters) = self { filters } else { [self] }
     }
 }
-
-/// Typed text and a field to look for it in, for ranking and highlighting.
-package struct RankingTerm: Hashable, Sendable {
-    package var field: Int
-    package var pattern: TextPattern
-
-    package init(field: Int, pattern: TextPattern) {
-        self.field = field
-        self.pattern = pattern
-    }
-}

@@ -2,36 +2,55 @@
 package struct FilterCompiler: Sendable {
     package let catalog: Catalog
 
+    /// False for a store that can only look for plain patterns. All text is then exact.
+    package var forgives = true
+    /// The version of folding that the stored text has.
+    package var folding = TextNormalizer.version
+    /// Other versions that some of the stored text may have.
+    package var earlierFoldings: [Int] = []
+
     package init(catalog: Catalog) { self.catalog = catalog }
 
     /// - Throws: A ``SearchError`` if the filter does not fit the schema.
     package func compile(_ filter: SearchFilter) throws -> CompiledFilter {
         switch filter {
-        case .all(let filters): return .allOf(Self.mergingRanges(try filters.map(compile)))
-        case .any(let filters): return .anyOf(try filters.map(compile))
+        case .text where !earlierFoldings.isEmpty, .condition where !earlierFoldings.isEmpty:
+            return try compile(inEveryFolding: filter)
+        case .all(let filters) where !earlierFoldings.isEmpty:
+            return .allOf(Self.mergingRanges(try filters.map { try compile($0) }))
+        case .all(let filters): return try compile(all: filters)
+        case .any(let filters): return .anyOf(try filters.map { try compile($0) })
         case .not(let filter): return .not(try compile(filter))
-        case .text(let text): return try compile(text)
+        case .text: return try compile(all: [filter])
         case .condition(let condition): return try compile(condition)
         }
     }
 
-    /// What to rank by, best group first: the typed words as one phrase, then each on its own.
-    package func rankingTerms(of filter: SearchFilter) throws -> [[RankingTerm]] {
-        var words: [SearchFilter.Text] = []
-        var terms: [RankingTerm] = []
-        for leaf in filter.positiveLeaves {
-            if case .text(let text) = leaf {
-                words.append(text)
-                terms += try rankingTerms(of: text)
-            } else if case .text(let field, let pattern) = try compile(leaf),
-                catalog.fields[field].kind == .text
-            {
-                terms.append(RankingTerm(field: field, pattern: pattern))
-            }
+    /// All that `filter` looks for in text: its words, and then the values of its text fields.
+    func words(in filter: SearchFilter) throws -> [TypedWord] {
+        let leaves = filter.positiveLeaves
+        var words = try words(of: leaves.flatMap(\.texts)).compactMap { $0 }
+        for case .condition(let condition) in leaves
+        where catalog.field(named: condition.field).map({ catalog.fields[$0].kind }) == .text {
+            guard case .text(let field, let pattern) = try compile(condition) else { continue }
+            var word = TypedWord(pattern, fields: [field])
+            word.isFreeText = false
+            words.append(word)
         }
-        guard words.count > 1 else { return terms.isEmpty ? [] : [terms] }
-        let phrase = SearchFilter.Text(words.map(\.string).joined(separator: " "), fields: words[0].fields)
-        return [try rankingTerms(of: phrase), terms].filter { !$0.isEmpty }
+        return words
+    }
+
+    /// The order by what `filter` looks for; nil if it has no text.
+    package func relevance(of filter: SearchFilter) throws -> Relevance? {
+        let words = try words(in: filter)
+        guard !words.isEmpty else { return nil }
+        let rank = try catalog.settings.rank.map {
+            Relevance.Rank(field: try catalog.requireField($0.field), isDescending: $0.isDescending)
+        }
+        let hasAlternatives = filter.requirements.contains {
+            if case .any = $0 { $0.positiveLeaves.flatMap(\.texts).count > 1 } else { false }
+        }
+        return Relevance(words: words, areRequired: !hasAlternatives, rank: rank)
     }
 
     /// The indexes of the fields that text searches, in the schema's order.
@@ -40,26 +59,41 @@ package struct FilterCompiler: Sendable {
         return try catalog.requireTextFields(text.fields)
     }
 
-    private func rankingTerms(of text: SearchFilter.Text) throws -> [RankingTerm] {
-        let fields = try fields(of: text)
-        guard let pattern = TextPattern(text.string, .anywhere) else { return [] }
-        return fields.map { RankingTerm(field: $0, pattern: pattern.at(catalog.fields[$0].place)) }
+    /// Nil when nothing of `text` is left after folding.
+    package func pattern(_ text: String, _ place: TextPattern.Place) -> TextPattern? {
+        let bytes = TextNormalizer.fold(text, version: folding)
+        return bytes.isEmpty ? nil : TextPattern(bytes: bytes, place: place)
     }
 
-    private func compile(_ text: SearchFilter.Text) throws -> CompiledFilter {
-        let fields = try fields(of: text)
-        guard let typed = TextPattern(text.string, .anywhere) else { return .everything }
-        var filters: [CompiledFilter] = []
-        for field in fields {
-            let pattern = typed.at(catalog.fields[field].place)
-            filters.append(.text(field: field, pattern))
-            // People type what they see, so an enum's label finds its value too.
-            for choice in catalog.fields[field].choices where pattern.bestPlace(in: choice.foldedLabel) != nil
-            {
-                filters.append(.text(field: field, TextPattern(bytes: choice.foldedValue, place: .whole)))
-            }
+    private func compile(inEveryFolding leaf: SearchFilter) throws -> CompiledFilter {
+        var distinct: [CompiledFilter] = []
+        for version in [folding] + earlierFoldings {
+            var compiler = self
+            compiler.folding = version
+            compiler.earlierFoldings = []
+            let compiled = try compiler.compile(leaf)
+            if !distinct.contains(compiled) { distinct.append(compiled) }
         }
-        return .anyOf(filters)
+        return .anyOf(distinct)
+    }
+
+    /// The words are read together, since two may be one word or one synonym.
+    private func compile(all filters: [SearchFilter]) throws -> CompiledFilter {
+        let texts = filters.compactMap { if case .text(let text) = $0 { text } else { nil } }
+        var words = try words(of: texts)[...]
+        let hasLetters = words.contains { $0?.letters.isEmpty == false }
+        var compiled: [CompiledFilter] = []
+        for part in filters {
+            guard case .text = part else {
+                compiled.append(try compile(part))
+                continue
+            }
+            guard let word = words.removeFirst() else { continue }
+            // Punctuation on its own, between words, is added punctuation.
+            if word.isForgiving, word.letters.isEmpty, hasLetters { continue }
+            compiled.append(filter(word, patterns: word.patterns))
+        }
+        return .allOf(Self.mergingRanges(compiled))
     }
 
     private func compile(_ condition: SearchFilter.Condition) throws -> CompiledFilter {
@@ -92,7 +126,7 @@ package struct FilterCompiler: Sendable {
     {
         guard let place = TextPattern.Place.allCases.first(where: { SearchFilter.Operation($0) == operation })
         else { return nil }
-        guard let pattern = TextPattern(string, place) else {
+        guard let pattern = pattern(string, place) else {
             return place == .whole ? .nothing : .has(field: field)
         }
         return .text(field: field, pattern)

@@ -6,6 +6,8 @@ package struct FilterResolver: Sendable {
     let environment: SearchEnvironment
     /// The names of the fields that free text searches.
     var searchedFields: [String]
+    /// Whether bare words are forgiving.
+    var isForgiving = false
 
     package init(catalog: Catalog, environment: SearchEnvironment) {
         self.catalog = catalog
@@ -13,20 +15,31 @@ package struct FilterResolver: Sendable {
         searchedFields = catalog.searchedNames
     }
 
+    /// The code of the user's language, if words are forgiving.
+    var forgivingLanguage: String? {
+        isForgiving ? String(environment.strings.locale.identifier.prefix(while: \.isLetter)) : nil
+    }
+
     /// What `term` matches. A part that does not fit the schema matches nothing.
     ///
     /// A `#name` that is no preset is text here: only the data can tell whether it is a value.
     package func filter(_ term: Term) -> SearchFilter {
         switch term {
-        case .text(let text): return filter(text: text)
+        case .text(let text):
+            return filter(
+                text: text, isForgiving: isForgiving && !text.unicodeScalars.contains(where: \.isSpace))
+        case .quoted(let text): return filter(text: text, isForgiving: false)
         case .field(let name, let values):
             guard let field = catalog.field(named: name) else { return .nothing }
             return .anyOf(values.compactMap { filter($0, in: catalog.fields[field]) })
         case .has(let name): return exists(name) ?? .nothing
         case .lacks(let name): return exists(name).map { .not($0) } ?? .nothing
         case .preset(let name): return filter(preset: name) ?? .nothing
-        case .marker(let name): return filter(preset: name) ?? filter(text: "#" + name)
-        case .not(let term): return .not(filter(term))
+        case .marker(let name): return filter(preset: name) ?? filter(text: "#" + name, isForgiving: false)
+        case .not(let term):
+            var exact = self
+            exact.isForgiving = false
+            return .not(exact.filter(term))
         case .and(let terms): return .allOf(terms.map(filter))
         case .or(let terms): return .anyOf(terms.map(filter))
         case .group(let terms): return filter(siblings: terms)
@@ -36,11 +49,12 @@ package struct FilterResolver: Sendable {
     /// What results are ranked and highlighted by: the words and text fields that `term` itself asks for.
     func rankingFilter(_ term: Term) -> SearchFilter {
         switch term {
-        case .text: return filter(term)
+        case .text, .quoted: return filter(term)
         case .field(let name, _):
             return catalog.field(named: name).map { catalog.fields[$0].kind } == .text
                 ? filter(term) : .everything
-        case .group(let terms), .and(let terms), .or(let terms): return .allOf(terms.map(rankingFilter))
+        case .group(let terms), .and(let terms): return .allOf(terms.map(rankingFilter))
+        case .or(let terms): return .anyOf(terms.map(rankingFilter))
         default: return .everything
         }
     }
@@ -66,8 +80,10 @@ package struct FilterResolver: Sendable {
         return .allOf(parts.map(SearchFilter.anyOf))
     }
 
-    private func filter(text: String) -> SearchFilter {
-        .text(SearchFilter.Text(text, fields: searchedFields))
+    private func filter(text: String, isForgiving: Bool) -> SearchFilter {
+        let language = isForgiving ? forgivingLanguage : nil
+        return .text(
+            SearchFilter.Text(text, fields: searchedFields, isForgiving: isForgiving, language: language))
     }
 
     private func exists(_ name: String) -> SearchFilter? {

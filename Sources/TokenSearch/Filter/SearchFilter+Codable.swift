@@ -22,7 +22,7 @@ extension SearchFilter: Codable {
 private struct Node: Codable {
     private enum Key: CodingKey {
         case all, any, not
-        case text, fields, forgiving
+        case text, fields, forgiving, language
         case field, operation, string, number, date, flag
     }
 
@@ -53,7 +53,8 @@ private struct Node: Codable {
         SearchFilter.Text(
             try members.decode(String.self, forKey: .text),
             fields: try members.decode([String].self, forKey: .fields),
-            isForgiving: try members.decodeIfPresent(Bool.self, forKey: .forgiving) ?? false)
+            isForgiving: try members.decodeIfPresent(Bool.self, forKey: .forgiving) ?? false,
+            language: try members.decodeIfPresent(String.self, forKey: .language))
     }
 
     private static func condition(in members: KeyedDecodingContainer<Key>) throws -> SearchFilter.Condition {
@@ -80,6 +81,7 @@ private struct Node: Codable {
             try members.encode(text.string, forKey: .text)
             try members.encode(text.fields, forKey: .fields)
             if text.isForgiving { try members.encode(true, forKey: .forgiving) }
+            try members.encodeIfPresent(text.language, forKey: .language)
         case .condition(let condition):
             try members.encode(condition.field, forKey: .field)
             try members.encode(condition.operation, forKey: .operation)

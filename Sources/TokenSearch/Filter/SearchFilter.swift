@@ -24,12 +24,15 @@ public indirect enum SearchFilter: Hashable, Sendable {
         public var fields: [String]
         /// Whether other spellings may match too. It is false for quoted and excluded words.
         public var isForgiving: Bool
+        /// The code of the user's language, such as `de`, for the plurals and numerals of forgiving text.
+        public var language: String?
 
         /// Creates text to look for in `fields`.
-        public init(_ string: String, fields: [String], isForgiving: Bool = false) {
+        public init(_ string: String, fields: [String], isForgiving: Bool = false, language: String? = nil) {
             self.string = string
             self.fields = fields
             self.isForgiving = isForgiving
+            self.language = language
         }
     }
 

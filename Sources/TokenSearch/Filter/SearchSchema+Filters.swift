@@ -3,7 +3,8 @@ extension SearchSchema {
     ///
     /// `#name` stands for that value in any field that could hold it, or for itself as text. A refused query matches nothing.
     public func filter(for query: SearchQuery, in environment: SearchEnvironment = .current) -> SearchFilter {
-        let resolver = FilterResolver(catalog: catalog, environment: environment)
+        var resolver = FilterResolver(catalog: catalog, environment: environment)
+        resolver.isForgiving = catalog.isForgiving
         return query.isRefused ? .nothing : resolver.filter(catalog.guessingMarkers(in: query.term))
     }
 
@@ -35,16 +36,20 @@ extension SearchSchema {
     }
 
     private func matches(_ record: Record, compiled filter: CompiledFilter) -> Bool {
-        func values(_ field: Int) -> [[UInt8]] { fields[field].strings(of: record).map(TextNormalizer.fold) }
         switch filter {
         case .all(let filters): return filters.allSatisfy { matches(record, compiled: $0) }
         case .any(let filters): return filters.contains { matches(record, compiled: $0) }
         case .not(let filter): return !matches(record, compiled: filter)
-        case .text(let field, let pattern): return values(field).contains { pattern.bestPlace(in: $0) != nil }
+        case .text(let field, let pattern):
+            let transliterates = fields[field].info.transliterates
+            return fields[field].strings(of: record).contains {
+                pattern.matches($0, transliterating: transliterates)
+            }
         case .range(let field, let range):
             return fields[field].number(of: record).map(range.contains) ?? false
         case .has(let field):
-            return fields[field].number(of: record) != nil || values(field).contains { !$0.isEmpty }
+            return fields[field].number(of: record) != nil
+                || fields[field].strings(of: record).contains { !$0.folded.isEmpty }
         case .closure(let preset): return presets[preset].test?(record) ?? false
         }
     }

@@ -8,6 +8,8 @@ package struct Tuning: Sendable {
     package var parallelThreshold = 100_000
     /// Whether a query starts from the matches of an earlier one.
     package var reusesMatches = true
+    /// Whether text columns have postings for their words too. A store sets it for a forgiving schema.
+    var indexesWords = false
 
     package init() {}
 

@@ -40,6 +40,11 @@ final class Batch {
         request.respellings.append(respelling)
     }
 
+    func slips(_ slips: SearchRequest.Slips, then handle: @escaping ([String?]?) -> Void) {
+        request.slips = slips
+        handlers.append { handle($0.replacements?.count == slips.words.count ? $0.replacements : nil) }
+    }
+
     /// What has been asked since the last answer.
     var pending: SearchRequest? { request.isEmpty ? nil : request }
 

@@ -4,7 +4,8 @@
 final class Planner {
     /// In the order in which they run.
     private enum Phase: CaseIterable {
-        case checkTokens, resolveMarkers, settleDraft, suggest, search, findWaysOut
+        case checkTokens, resolveMarkers, settleDraft, suggest, search, findSlips, searchCorrected,
+            findWaysOut, respellTogether
 
         /// Whether later phases wait for this one's answers. Other questions travel with the next request.
         var isAwaited: Bool { self != .checkTokens && self != .suggest }
@@ -21,6 +22,11 @@ final class Planner {
     private var suggestions: SuggestionPlanner?
     private var facets: FacetPlanner?
     private var waysOut: WayOutPlanner?
+    /// Set once the back end has found slips: a replacement or nil for each word.
+    private var corrected: (slips: SlipPlanner, replacements: [String?])?
+
+    /// Gives the values of a field in the first records of the page that has come back.
+    typealias PageTexts = (_ field: Int, _ records: Int) -> [String]
 
     private var input: SearchInput { context.input }
     private var batch: Batch { context.batch }
@@ -41,33 +47,42 @@ final class Planner {
     }
 
     /// Runs phases until one needs the back end's answer. Returns nil when the search is complete.
-    func nextRequest() -> SearchRequest? {
-        while let phase = phases.popFirst() {
+    func nextRequest(texts: PageTexts) -> SearchRequest? {
+        while let phase = phases.first {
+            // A way out can take two round trips, and the last phase needs to know that there is none.
+            if phase == .respellTogether, batch.pending != nil { break }
+            phases.removeFirst()
             let asked = batch.questionCount
-            run(phase)
+            run(phase, texts: texts)
             if phase.isAwaited, batch.questionCount > asked { break }
         }
         return batch.pending
     }
 
-    /// All that was found. `texts` gives the values of a field in the page's records.
-    func finish(texts: (_ field: Int) -> [String]) -> ResultMetadata {
+    /// All that was found.
+    func finish(texts: PageTexts) -> ResultMetadata {
         var metadata = metadata
-        metadata.suggestions = suggestions?.finish(texts: texts) ?? []
+        if let (slips, replacements) = corrected, metadata.total != 0 {
+            metadata.correction = slips.correction(replacements) { texts($0, 4) }
+        }
+        metadata.suggestions = suggestions?.finish { texts($0, 12) } ?? []
         metadata.facets = facets?.finish() ?? []
         metadata.waysOut = waysOut?.finish() ?? []
         return metadata
     }
 
-    private func run(_ phase: Phase) {
+    private func run(_ phase: Phase, texts: PageTexts) {
         switch phase {
         case .checkTokens: if input.checksTokens { checkTokens() }
         case .resolveMarkers: context.resolveMarkers(in: searched.term)
         case .settleDraft: if input.wantsResults { settleDraft() }
         case .suggest: suggestions = input.suggestions.flatMap { SuggestionPlanner.plan(context, typed, $0) }
         case .search: if input.wantsResults { search() }
+        case .findSlips: if input.wantsResults { findSlips(texts: texts) }
+        case .searchCorrected: searchCorrected()
         case .findWaysOut:
             if input.wantsResults, metadata.total == 0 { waysOut = WayOutPlanner.plan(context, searched) }
+        case .respellTogether: waysOut?.respellTogether(searched)
         }
     }
 
@@ -100,9 +115,30 @@ final class Planner {
 
     private func search() {
         metadata.query.term = searched.term
-        let term = context.resolved(searched.term)
+        askForPage(of: searched.term, rankedBy: searched.term)
+    }
+
+    private func findSlips(texts: PageTexts) {
+        guard metadata.correction == nil, let slips = SlipPlanner(context, searched) else { return }
+        guard !slips.isConfirmed(by: { texts($0, 1) }) else { return }
+        slips.ask { [self] in corrected = (slips, $0) }
+    }
+
+    /// Searches again with the corrected words, so that totals, facets and suggestions all follow them.
+    private func searchCorrected() {
+        guard let (slips, replacements) = corrected else { return }
+        let term = slips.applying(replacements, to: searched).term
+        suggestions = input.suggestions.flatMap {
+            SuggestionPlanner.plan(context, typed, $0) { slips.applying(replacements, to: $0) }
+        }
+        askForPage(
+            of: metadata.total == 0 ? term : slips.term(keepingTypedBeside: replacements), rankedBy: term)
+    }
+
+    private func askForPage(of term: Term, rankedBy ranked: Term) {
+        let term = context.resolved(term)
         let page = SearchRequest.Page(
-            filter: context.filter(term), sort: context.sort, ranking: context.resolver.rankingFilter(term),
+            filter: context.filter(term), sort: context.sort, ranking: context.resolver.rankingFilter(ranked),
             range: input.options.range, cursor: input.cursor)
         metadata.filter = page.filter
         metadata.ranking = page.ranking
@@ -110,11 +146,16 @@ final class Planner {
         batch.page(page) { [self] found in
             metadata.total = found.total
             metadata.nextCursor = found.nextCursor
-            metadata.correction = found.correction.map {
-                let typed = page.ranking.texts.map(\.string).joined(separator: " ")
-                return SearchCorrection(text: $0, typed: typed, strings: context.strings)
-            }
+            if let words = found.correction { adoptCorrection(words) }
         }
+    }
+
+    /// A source has corrected the words by itself.
+    private func adoptCorrection(_ words: String) {
+        let typed = metadata.ranking.texts.map(\.string).joined(separator: " ")
+        metadata.correction = SearchCorrection(text: words, typed: typed, strings: context.strings)
+        metadata.ranking = context.resolver.rankingFilter(
+            .group(words.split(separator: " ").map { .text(String($0)) }))
     }
 
     /// The term under the caret gives no warning, since it may not be finished.

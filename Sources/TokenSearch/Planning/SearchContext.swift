@@ -29,6 +29,7 @@ final class SearchContext {
         if let names = options.searchedFields {
             resolver.searchedFields = try catalog.requireTextFields(names).map { catalog.fields[$0].name }
         }
+        resolver.isForgiving = catalog.isForgiving && !options.isExact
         self.resolver = resolver
         self.maker = maker
     }
@@ -55,7 +56,7 @@ final class SearchContext {
     /// Asks which fields hold the value of each `#name` in `term`. One that none holds is text.
     func resolveMarkers(in term: Term) {
         for case .marker(let name) in term.leaves where catalog.preset(named: name) == nil {
-            guard markers.updateValue(.text("#" + name), forKey: .marker(name)) == nil else { continue }
+            guard markers.updateValue(.marker(name), forKey: .marker(name)) == nil else { continue }
             let candidates = catalog.candidates(forMarker: name)
             batch.counts(candidates.map(resolver.filter)) { [self] counts in
                 var held = zip(candidates, counts).filter { $1 != 0 }.map(\.0)

@@ -10,7 +10,7 @@ struct SearchPlan<Record: Sendable> {
     }
 
     /// What to ask next, or nil when the results are complete.
-    func nextRequest() -> SearchRequest? { planner.nextRequest() }
+    func nextRequest() -> SearchRequest? { planner.nextRequest(texts: texts) }
 
     mutating func receive(_ response: SearchResponse<Record>, to request: SearchRequest) {
         if request.page != nil { records = response.records }
@@ -20,8 +20,12 @@ struct SearchPlan<Record: Sendable> {
     /// Frees the planner if the search ends early.
     func abandon() { planner.context.batch.discard() }
 
+    private func texts(of field: Int, inFirst count: Int) -> [String] {
+        records.prefix(count).flatMap(schema.fields[field].strings)
+    }
+
     var results: SearchResults<Record> {
-        var metadata = planner.finish { field in records.prefix(12).flatMap(schema.fields[field].strings) }
+        var metadata = planner.finish(texts: texts)
         let range = planner.context.input.options.range
         metadata.nextOffset = range.lowerBound + records.count
         metadata.isPastEnd = records.isEmpty && !range.isEmpty

@@ -27,9 +27,10 @@ final class SuggestionPlanner {
     }
 
     /// Asks for what to offer. Returns nil if the settings want no suggestions here.
-    static func plan(_ context: SearchContext, _ typed: ParsedInput, _ settings: SearchSuggestionSettings)
-        -> SuggestionPlanner?
-    {
+    static func plan(
+        _ context: SearchContext, _ typed: ParsedInput, _ settings: SearchSuggestionSettings,
+        correcting: (ParsedInput) -> ParsedInput = { $0 }
+    ) -> SuggestionPlanner? {
         guard settings.applies(to: typed), settings.limit > 0 else { return nil }
         // Picking ends the run of typing, unless the token has to stay inside an expression.
         var parsed = typed
@@ -38,7 +39,7 @@ final class SuggestionPlanner {
             contents.run = .init()
             parsed = (try? context.parse(contents, caret: context.input.caret)) ?? typed
         }
-        let planner = SuggestionPlanner(context, parsed, settings)
+        let planner = SuggestionPlanner(context, correcting(parsed), settings)
         planner.offerLongerValues()
         planner.offerForCaret()
         return planner
@@ -223,13 +224,14 @@ final class SuggestionPlanner {
         guard settings.isCounted else { return }
         let rest = rest(slot)
         let taken = takenValues(of: field, in: rest, slot)
-        let facet = SearchRequest.Facet(
+        var facet = SearchRequest.Facet(
             field: field, filter: pool(rest, field: field), pattern: slot.pattern, typed: slot.typed,
             limit: min(settings.limit, 10_000) + taken.count)
+        facet.forgivingLanguage = context.resolver.forgivingLanguage
         context.batch.facet(facet) { [self] found in
             for value in found ?? [] where taken.isEmpty || !taken.contains(value.value.folded) {
                 offerValue(
-                    value.value, of: field, slot, place: place(of: slot, in: value.value),
+                    value.value, of: field, slot, place: place(of: slot, in: value.value) ?? .anywhere,
                     count: value.knownCount)
             }
         }
@@ -238,8 +240,12 @@ final class SuggestionPlanner {
     private func offerDeclaredValues(of field: Int, _ slot: Slot) {
         let rest = rest(slot)
         let taken = takenValues(of: field, in: rest, slot)
-        let matching = catalog.fields[field].choices.compactMap { choice in
-            (slot.pattern.map(choice.bestPlace) ?? .start).map { (choice: choice, place: $0) }
+        let others = otherSpellings(of: slot, in: field)
+        let matching = catalog.fields[field].choices.compactMap {
+            choice -> (choice: FieldInfo.Choice, place: TextPattern.Place)? in
+            if let place = slot.pattern.map(choice.bestPlace) ?? .start { return (choice, place) }
+            return others.contains { $0.matches(choice.label) || $0.matches(choice.value) }
+                ? (choice, .anywhere) : nil
         }
         guard !matching.isEmpty else { return }
 
@@ -255,6 +261,14 @@ final class SuggestionPlanner {
         guard settings.isCounted else { return offerAll(countedIn: nil) }
         context.batch.facet(
             .init(field: field, filter: pool(rest, field: field), limit: .max), then: offerAll)
+    }
+
+    private func otherSpellings(of slot: Slot, in field: Int) -> [TextPattern] {
+        var facet = SearchRequest.Facet(
+            field: field, filter: .everything, pattern: slot.pattern, typed: slot.typed, limit: 0)
+        facet.forgivingLanguage = context.resolver.forgivingLanguage
+        return (try? facet.compiled(filter: .everything, by: FilterCompiler(catalog: catalog)))?.otherPatterns
+            ?? []
     }
 
     private func offerValue(

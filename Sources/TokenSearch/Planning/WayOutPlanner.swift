@@ -33,6 +33,39 @@ final class WayOutPlanner {
 
     func finish() -> [SearchWayOut] { respellings + removals }
 
+    /// When no single change helps, as with two misspelt words, this respells every word that finds nothing.
+    func respellTogether(_ parsed: ParsedInput) {
+        let words = parsed.textLexemes.filter {
+            parsed.lexemes[$0].isBareWord && parsed.withNegation($0..<$0 + 1).count == 1
+        }
+        guard finish().isEmpty, !context.resolver.isForgiving,
+            (2...Self.mostRespellings + 1).contains(words.count)
+        else { return }
+        let rest = context.filter(words.reduce(parsed) { $0.replacing($1..<$1 + 1, with: nil) }.term)
+        var nearest: [Int: String] = [:]
+        for index in words {
+            guard let spelling = Spelling(of: parsed.lexemes[index].lastValue) else { continue }
+            context.batch.respelling(.init(spelling: spelling, fields: context.searchedFields, filter: rest))
+            { nearest[index] = $0 }
+        }
+        let filters = words.map { rest.and(context.resolver.filter(.text(parsed.lexemes[$0].lastValue))) }
+        context.batch.counts(filters) { [self] counts in
+            let original = context.input.contents.text
+            var text = original
+            var respelt = parsed
+            for (index, count) in zip(words, counts).reversed() where count == 0 {
+                guard let word = nearest[index] else { return }
+                text = text.replacing(offsets: parsed.lexemes[index].range, with: word)
+                respelt = respelt.respelling(index, as: word)
+            }
+            guard text != original else { return }
+            let part = Part(term: parsed.term, label: text) { _ in
+                (respelt.term, .text(from: original, to: text))
+            }
+            attempt(part, with: nil, label: context.strings(.respell, text)) { self.respellings.append($0) }
+        }
+    }
+
     private func attempt(
         _ part: Part, with term: Term?, label: String, found: @escaping (SearchWayOut) -> Void
     ) {
@@ -45,15 +78,23 @@ final class WayOutPlanner {
     }
 
     private func respell(_ part: Part) -> Bool {
-        let (word, fields, rewrite): (String, [Int], (String) -> Term)
+        let word: String
+        let fields: [Int]
+        let rewrite: (String) -> Term
         switch part.term {
-        case .text(let text): (word, fields, rewrite) = (text, context.searchedFields, Term.text)
+        // A forgiving search has looked for slips already.
+        case .text(let text) where !context.resolver.isForgiving:
+            word = text
+            fields = context.searchedFields
+            rewrite = Term.text
         case .field(let name, let values) where values.count == 1:
             guard let field = context.catalog.field(named: name),
                 context.catalog.fields[field].kind.holdsText,
                 let text = values[0].text
             else { return false }
-            (word, fields, rewrite) = (text, [field], { .field(name, [.plain($0)]) })
+            word = text
+            fields = [field]
+            rewrite = { .field(name, [.plain($0)]) }
             // The value may be the start of one, as `united` is.
             if context.catalog.fields[field].kind.isChoice, values[0] == .plain(text) {
                 offer(.field(name, [.prefix(text)]), for: part)
@@ -98,7 +139,8 @@ final class WayOutPlanner {
         return parsed.textLexemes.filter { parsed.lexemes[$0].term != nil }.suffix(mostRemovals).map {
             index in
             let span = parsed.withNegation(index..<index + 1)
-            let (offsets, term) = (parsed.offsets(of: span), Parser.parse(Array(parsed.lexemes[span])))
+            let offsets = parsed.offsets(of: span)
+            let term = Parser.parse(Array(parsed.lexemes[span]))
             return Part(term: term, label: text[offsets: offsets]) { term in
                 let changed = text.replacing(offsets: offsets, with: term?.description ?? "")
                 let tidied = term == nil ? changed.closingGap(at: offsets.lowerBound) : changed

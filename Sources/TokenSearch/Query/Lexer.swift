@@ -46,7 +46,8 @@ struct Lexer {
         if keyword("OR") { return .or }
         if keyword("AND") { return .and }
         if keyword("NOT") { return .not }
-        return word().map { .term(.text($0)) } ?? .incomplete
+        guard let word = word() else { return .incomplete }
+        return .term(lexeme.isQuoted && vocabulary.keepsQuotes ? .text(inQuotes: word) : .text(word))
     }
 
     /// Reads a minus sign, unless it is the start of text such as `-5` or `--force`.

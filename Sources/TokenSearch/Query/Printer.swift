@@ -3,6 +3,7 @@ extension Term: CustomStringConvertible {
     package var description: String {
         switch self {
         case .text(let text): Self.word(text)
+        case .quoted(let text): Self.quoted(text)
         case .field(let name, let values): name + ":" + Term.Value.list(values)
         case .has(let name): "has:" + Self.word(name)
         case .lacks(let name): "no:" + Self.word(name)
@@ -34,6 +35,9 @@ extension Term: CustomStringConvertible {
     private func description(within parent: Term) -> String {
         precedence > parent.precedence ? description : "(\(description))"
     }
+
+    /// The term for text that was typed in quotes. Quotes that the text needs anyway say nothing of their own.
+    static func text(inQuotes text: String) -> Term { word(text) == text ? .quoted(text) : .text(text) }
 
     private static func word(_ text: String) -> String {
         let isSyntax =

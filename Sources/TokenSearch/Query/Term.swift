@@ -21,6 +21,8 @@ package indirect enum Term: Hashable, Sendable {
 
     /// A word or a phrase.
     case text(String)
+    /// One word in quotes, under a forgiving schema, where the quotes make it exact.
+    case quoted(String)
     /// A field by its printed name, and values of which any may match.
     case field(String, [Value])
     case has(String)
@@ -45,7 +47,12 @@ package indirect enum Term: Hashable, Sendable {
     }
 
     package var negated: Term {
-        if case .not(let term) = self { term } else { .not(self) }
+        if case .not(let term) = self { term } else { .not(unquoted) }
+    }
+
+    /// An excluded word is exact with or without quotes, so it has one form.
+    private var unquoted: Term {
+        if case .quoted(let text) = self { .text(text) } else { self }
     }
 
     /// The term without its negation.

@@ -13,6 +13,8 @@ struct Vocabulary: Sendable {
     private(set) var longestName = 64
     /// Set for the text of a stored token, where an unknown name is a field that has gone.
     var takesAnyName = false
+    /// Set for a forgiving schema, where a word means something else in quotes.
+    var keepsQuotes = false
 
     mutating func add(_ spelling: String, for entry: Entry) {
         fields[Self.key(spelling)] = entry

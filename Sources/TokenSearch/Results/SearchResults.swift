@@ -6,7 +6,7 @@ public struct SearchResults<Record: Sendable>: RandomAccessCollection, Sendable 
     /// The records that were asked for, in order.
     public internal(set) var records: [Record] = []
     var metadata = ResultMetadata()
-    let highlightTerms = Memo<[RankingTerm]>()
+    let highlighter = Highlighter()
 
     /// The query that was searched. A term still being typed stands in it as it was read: as a prefix, or not at all.
     public var query: SearchQuery { metadata.query }
@@ -46,16 +46,14 @@ public struct SearchResults<Record: Sendable>: RandomAccessCollection, Sendable 
     ///
     /// Name the value's field to leave out text that was not looked for there.
     public func highlights(in text: String, field: String? = nil) -> [Range<String.Index>] {
-        let terms = highlightTerms.value {
-            (try? FilterCompiler(catalog: schema.catalog).rankingTerms(of: metadata.ranking).last) ?? []
-        }
-        guard !terms.isEmpty else { return [] }
         let index = field.flatMap(schema.catalog.field(named:))
-        var patterns: [TextPattern] = []
-        for term in terms where (field == nil || term.field == index) && !patterns.contains(term.pattern) {
-            patterns.append(term.pattern)
-        }
-        return text.ranges(matching: patterns)
+        guard field == nil || index != nil else { return [] }
+        let transliterates =
+            index.map { schema.catalog.fields[$0].transliterates }
+            ?? schema.catalog.fields.contains(where: \.transliterates)
+        return text.ranges(
+            matching: highlighter.patterns(in: index, of: metadata.ranking, schema.catalog),
+            transliterating: transliterates)
     }
 
     /// Groups the records by a field's value; for tags, by the first. Sections come in the order of their

@@ -3,7 +3,7 @@ extension Catalog {
     func problems(with term: Term, in environment: SearchEnvironment) -> [String] {
         let strings = environment.strings
         switch term {
-        case .text, .marker: return []
+        case .text, .quoted, .marker: return []
         case .preset(let name): return preset(named: name) == nil ? [strings(.unknownPreset, name)] : []
         case .has(let name), .lacks(let name):
             return field(named: name) == nil ? [strings(.unknownField, name)] : []

@@ -7,7 +7,10 @@ package final class Catalog: Sendable {
     /// The fields that free text searches, unless a scope says otherwise.
     package let searchedFields: [Int]
     package let searchedNames: [String]
+    package let searchedNumberFields: [Int]
     package let choiceFields: [Int]
+    /// For the letters of each of the app's synonyms, those of the others in its groups.
+    let synonymsByLetters: [[UInt8]: [[UInt8]]]
     private let fieldsByKey: [String: Int]
     private let presetsByKey: [String: Int]
     private let faults: [String]
@@ -16,6 +19,8 @@ package final class Catalog: Sendable {
     var synonyms: [[String]] { settings.synonyms }
 
     convenience init(fields: [FieldInfo], presets: [PresetInfo], settings: SchemaSettings) {
+        var fields = fields
+        for index in fields.indices { fields[index].isForgiving = settings.isForgiving }
         // A preset may use those before it, so each is read with a catalog of these. That rules out cycles.
         var sound: [PresetInfo] = []
         var faults: [String] = []
@@ -81,6 +86,11 @@ package final class Catalog: Sendable {
             faults.append("It ranks by “\(name)”, which is no number, date or flag field.")
         }
         self.settings = settings
+        synonymsByLetters = settings.synonymsByLetters
+        searchedNumberFields = fields.indices.filter {
+            fields[$0].kind == .number && fields[$0].matchesNumbers
+        }
+        vocabulary.keepsQuotes = settings.isForgiving
         self.fields = fields
         self.presets = presets
         self.vocabulary = vocabulary

@@ -71,6 +71,11 @@ package struct FieldInfo: Sendable {
     package var place = TextPattern.Place.anywhere
     package var isAnyOf: Bool
     package var isSearched: Bool
+    /// Whether a forgiving search compares a typed number with this number field.
+    var matchesNumbers = true
+    package var transliterates = false
+    /// Set by the catalog of a forgiving schema, since the index then keeps more of the field.
+    var isForgiving = false
 
     init(_ name: String, _ kind: SearchFieldKind, label: String?, icon: String?, color: SearchColor?) {
         self.name = name

@@ -36,10 +36,19 @@ public struct SearchField<Record>: Sendable {
         changing { $0.isAnyOf = rule == .anyOf && $0.kind.isChoice }
     }
 
-    /// Sets whether free text searches this field. By default it searches text, categories and tags.
+    /// Sets whether free text searches this field. By default it searches text, categories and tags,
+    /// and under a forgiving schema numbers too.
     public func searched(_ isSearched: Bool) -> SearchField {
-        changing { $0.isSearched = isSearched && $0.kind.holdsText }
+        changing {
+            $0.isSearched = isSearched && $0.kind.holdsText
+            $0.matchesNumbers = isSearched
+        }
     }
+
+    /// Lets a forgiving search find other scripts by Latin letters: `moskva` Москва, `beijing` 北京.
+    ///
+    /// It uses Foundation's transform, which makes indexing such a value many times slower.
+    public func transliterated() -> SearchField { changing { $0.transliterates = true } }
 
     func changing(_ change: (inout FieldInfo) -> Void) -> SearchField {
         var copy = self

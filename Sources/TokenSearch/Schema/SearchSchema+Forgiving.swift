@@ -20,7 +20,7 @@ extension SearchSchema {
         changing { $0.rank = (field, descending) }
     }
 
-    private func changing(_ change: (inout SchemaSettings) -> Void) -> SearchSchema {
+    package func changing(_ change: (inout SchemaSettings) -> Void) -> SearchSchema {
         var settings = catalog.settings
         change(&settings)
         return SearchSchema(fields: fields, presets: presets, settings: settings)
@@ -32,4 +32,13 @@ package struct SchemaSettings: Sendable {
     package var isForgiving = false
     package var synonyms: [[String]] = []
     package var rank: (field: String, isDescending: Bool)?
+
+    var synonymsByLetters: [[UInt8]: [[UInt8]]] {
+        var table: [[UInt8]: [[UInt8]]] = [:]
+        for group in synonyms {
+            let entries = group.map { Words.letters(of: TextNormalizer.fold($0)) }.filter { !$0.isEmpty }
+            for entry in entries { table[entry, default: []] += entries.filter { $0 != entry } }
+        }
+        return table
+    }
 }

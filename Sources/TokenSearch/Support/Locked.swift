@@ -13,16 +13,3 @@ package final class Locked<Value>: @unchecked Sendable {
         return try body(&value)
     }
 }
-
-/// A value that is computed when it is first needed, on any thread.
-struct Memo<Value: Sendable>: Sendable {
-    private let stored = Locked<Value?>(nil)
-
-    func value(_ compute: () -> Value) -> Value {
-        stored.withValue { stored in
-            let value = stored ?? compute()
-            stored = value
-            return value
-        }
-    }
-}

@@ -1,56 +1,78 @@
 extension String {
     /// Where `patterns` match, as ranges of whole characters in order, with neighbours joined.
-    func ranges(matching patterns: [TextPattern]) -> [Range<Index>] {
+    func ranges(matching patterns: [TextPattern], transliterating: Bool = false) -> [Range<Index>] {
         guard !patterns.isEmpty else { return [] }
-        var folded: [UInt8] = []
-        // The source bytes behind each folded byte; left empty where folding moves nothing.
-        var origins: [Range<Int>] = []
-        withBytes { source in
-            var normalizer = TextNormalizer()
-            normalizer.append(source, to: &folded)
+        let folded = TextNormalizer.fold(self)
+        var ranges = ranges(ofFolded: Self.hits(of: patterns, in: folded), foldedCount: folded.count)
+        if patterns.contains(where: { $0.kind == .alternative }), utf8.contains(where: { $0 >= 0x80 }) {
+            ranges += words(
+                speltAs: patterns.filter { $0.kind == .alternative }, transliterating: transliterating)
+            ranges.sort { $0.lowerBound < $1.lowerBound }
         }
-        let hits = Self.hits(of: patterns, in: folded)
-        guard !hits.isEmpty else { return [] }
-        withBytes { source in
-            guard !TextNormalizer.isPlain(source) else { return }
-            var (normalizer, again) = (TextNormalizer(), [UInt8]())
-            normalizer.append(source, to: &again) { offset, origin in
-                // An offset that was written before means a mark was composed with its letter.
-                if offset < origins.count { origins.removeLast(origins.count - offset) }
-                origins += repeatElement(origins.last ?? origin, count: offset - origins.count)
-                origins.append(origin)
-            }
-            origins += repeatElement(origins.last ?? 0..<0, count: folded.count - origins.count)
-        }
-        if origins.isEmpty { return joined(hits.map { utf8Index($0.lowerBound)..<utf8Index($0.upperBound) }) }
-
-        var character = startIndex
-        return joined(
-            hits.map { hit in
-                let start = utf8Index(origins[hit.lowerBound].lowerBound)
-                let end = utf8Index(origins[hit.upperBound - 1].upperBound)
-                while index(after: character) <= start { formIndex(after: &character) }
-                var last = character
-                while last < end { formIndex(after: &last) }
-                return character..<last
-            })
+        return joined(ranges)
     }
 
     private static func hits(of patterns: [TextPattern], in folded: [UInt8]) -> [Range<Int>] {
         var hits: [Range<Int>] = []
         folded.withUnsafeBufferPointer { text in
-            for pattern in patterns {
-                pattern.bytes.withUnsafeBufferPointer { needle in
+            for pattern in patterns where pattern.kind != .alternative {
+                pattern.withMatcher { matcher in
                     var position = 0
-                    while let hit = pattern.place.find(needle, in: text, 0..<text.count, from: position) {
-                        position = hit + needle.count
-                        hits.append(hit..<position)
+                    while let hit = matcher.find(in: text, 0..<text.count, from: position) {
+                        position = hit.upperBound
+                        hits.append(hit)
                     }
                 }
             }
         }
         if patterns.count > 1 { hits.sort { $0.lowerBound < $1.lowerBound } }
         return hits
+    }
+
+    /// An alternative spelling has no letter-for-letter origin, so the whole word is marked.
+    private func words(speltAs patterns: [TextPattern], transliterating: Bool) -> [Range<Index>] {
+        split(whereSeparator: \.isWhitespace).filter { word in
+            let spellings = AlternativeSpellings.of(String(word), transliterating: transliterating)
+            return patterns.contains { $0.bestPlace(in: spellings) != nil }
+        }
+        .map { $0.startIndex..<$0.endIndex }
+    }
+
+    /// The characters that gave some ranges of the folded text, which are in order.
+    private func ranges(ofFolded hits: [Range<Int>], foldedCount: Int) -> [Range<Index>] {
+        guard !hits.isEmpty else { return [] }
+        guard !withBytes(TextNormalizer.isPlain) else {
+            return hits.map { utf8Index($0.lowerBound)..<utf8Index($0.upperBound) }
+        }
+        let origins = originsOfFoldedBytes(count: foldedCount)
+        var character = startIndex
+        return hits.map { hit in
+            let start = utf8Index(origins[hit.lowerBound].lowerBound)
+            let end = utf8Index(origins[hit.upperBound - 1].upperBound)
+            while index(after: character) <= start { formIndex(after: &character) }
+            var last = character
+            while last < end { formIndex(after: &last) }
+            return character..<last
+        }
+    }
+
+    /// For each byte of the folded text, the bytes of this string that it came from.
+    private func originsOfFoldedBytes(count: Int) -> [Range<Int>] {
+        var origins: [Range<Int>] = []
+        origins.reserveCapacity(count)
+        var normalizer = TextNormalizer()
+        var folded: [UInt8] = []
+        folded.reserveCapacity(count)
+        withBytes { source in
+            normalizer.append(source, to: &folded) { offset, origin in
+                // An offset that was written before means a mark was composed with its letter.
+                if offset < origins.count { origins.removeLast(origins.count - offset) }
+                while origins.count < offset { origins.append(origins.last ?? origin) }
+                origins.append(origin)
+            }
+        }
+        while origins.count < count { origins.append(origins.last ?? 0..<0) }
+        return origins
     }
 
     private func utf8Index(_ offset: Int) -> Index { utf8.index(startIndex, offsetBy: offset) }

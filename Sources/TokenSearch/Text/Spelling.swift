@@ -79,6 +79,13 @@ package struct Spelling: Sendable {
         .map { String(utf8: $0.key) }
     }
 
+    /// The nearest word in some folded values, each given with the number of records that hold it.
+    package func nearest(among values: [(folded: [UInt8], count: Int)]) -> String? {
+        var search = self
+        for (folded, count) in values { folded.withUnsafeBufferPointer { search.consider($0, times: count) } }
+        return search.nearest
+    }
+
     /// Looks at one folded value. `times` gives the number of records that hold it.
     package mutating func consider(_ value: Bytes, times: @autoclosure () -> Int = 1) {
         var counted: [[UInt8]] = []

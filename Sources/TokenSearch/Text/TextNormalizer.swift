@@ -3,15 +3,21 @@
 /// Case, accents, width and kana are levelled, white space becomes single spaces, and the ends are trimmed.
 package struct TextNormalizer {
     /// Stored beside folded text. It rises whenever any text folds differently.
-    package static let version = 1
+    package static let version = 2
 
     /// The pages last used, so that a long job seldom takes the table's lock.
     private var pages: [FoldingTable.Page?] = []
 
-    package init() {}
+    private let version: Int
 
-    package static func fold(_ text: String) -> [UInt8] {
-        var (normalizer, output) = (TextNormalizer(), [UInt8]())
+    /// An earlier version serves text that was stored under it.
+    package init(version: Int = TextNormalizer.version) { self.version = version }
+
+    package static func fold(_ text: String) -> [UInt8] { fold(text, version: version) }
+
+    package static func fold(_ text: String, version: Int) -> [UInt8] {
+        var normalizer = TextNormalizer(version: version)
+        var output: [UInt8] = []
         text.withBytes { normalizer.append($0, to: &output) }
         return output
     }
@@ -30,7 +36,8 @@ package struct TextNormalizer {
     /// Most text folds letter for letter into as many bytes. Returns false, midway, if this does not.
     @inline(__always)
     private mutating func foldInPlace(_ text: UnsafeMutableBufferPointer<UInt8>) -> Bool {
-        var (position, previous) = (0, UInt8(0x20))
+        var position = 0
+        var previous: UInt8 = 0x20
         while position < text.count {
             let byte = text[position]
             if byte < 0x80 {
@@ -87,7 +94,9 @@ package struct TextNormalizer {
                     owesSpace = output.count > start
                     return
                 }
-                if piece.role != .letter, !owesSpace, let both = FoldingTable.compose(last.scalar, scalar) {
+                if piece.role != .letter, !owesSpace,
+                    let both = FoldingTable.compose(last.scalar, scalar, version: version)
+                {
                     output.removeLast(output.count - last.offset)
                     scalar = both
                 } else if piece.role == .accent {
@@ -106,7 +115,8 @@ package struct TextNormalizer {
             } else if FoldingTable.isUnchanged(scalar) {
                 write(.init(scalar: scalar, role: .letter))
             } else {
-                let (page, entry) = (page(scalar >> 8), Int(scalar & 0xFF))
+                let page = page(scalar >> 8)
+                let entry = Int(scalar & 0xFF)
                 for index in page.offsets[entry]..<page.offsets[entry + 1] { write(page.pieces[Int(index)]) }
             }
         }
@@ -116,7 +126,7 @@ package struct TextNormalizer {
         if pages.isEmpty { pages = Array(repeating: nil, count: 61) }
         let slot = Int(number % 61)
         if let page = pages[slot], page.number == number { return page }
-        let page = FoldingTable.page(number)
+        let page = FoldingTable.page(number, version: version)
         pages[slot] = page
         return page
     }

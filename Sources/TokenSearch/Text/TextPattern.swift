@@ -7,11 +7,33 @@ package struct TextPattern: Hashable, Sendable {
         package static func < (left: Place, right: Place) -> Bool { left.rawValue < right.rawValue }
     }
 
+    /// How the text is compared with a value. Only forgiving searches use more than `literal`.
+    package enum Kind: Sendable {
+        /// Byte for byte.
+        case literal
+        /// The text has no separators, and those of the value are passed over: `xmen` finds X-Men.
+        case joined
+        /// As `joined`, but only where a separator is passed over, since the rest is found literally.
+        case split
+        /// As `joined`, but across punctuation alone and never across a space.
+        case punctuated
+        /// Literally, but in the value's ``AlternativeSpellings``.
+        case alternative
+    }
+
     /// Never empty.
     package var bytes: [UInt8]
     package var place: Place
+    package var kind: Kind
+    /// Whether a word of the value has to end where the text does.
+    package var endsWord: Bool
 
-    package init(bytes: [UInt8], place: Place) { (self.bytes, self.place) = (bytes, place) }
+    package init(bytes: [UInt8], place: Place, kind: Kind = .literal, endsWord: Bool = false) {
+        self.bytes = bytes
+        self.place = place
+        self.kind = kind
+        self.endsWord = endsWord
+    }
 
     /// Fails when nothing of `text` is left after folding.
     package init?(_ text: String, _ place: Place) {
@@ -21,43 +43,44 @@ package struct TextPattern: Hashable, Sendable {
 
     package var text: String { String(utf8: bytes) }
 
-    package func at(_ place: Place) -> TextPattern { TextPattern(bytes: bytes, place: place) }
+    /// Whether this is no more than text at a place, which every store can look for.
+    package var isPlain: Bool { kind == .literal && !endsWord }
+
+    package func at(_ place: Place) -> TextPattern {
+        TextPattern(bytes: bytes, place: place, kind: kind, endsWord: endsWord)
+    }
 
     /// The best place in `folded` that holds the text, if it is one that this pattern allows.
     package func bestPlace(in folded: [UInt8]) -> Place? {
-        folded.withUnsafeBufferPointer { value in
-            bytes.withUnsafeBufferPointer { needle in
-                guard place.find(needle, in: value, 0..<value.count) != nil else { return nil }
-                return Place.allCases.first { $0.find(needle, in: value, 0..<value.count) != nil }
+        withMatcher { matcher in
+            folded.withUnsafeBufferPointer { value in
+                guard matcher.find(in: value, 0..<value.count) != nil else { return nil }
+                return Place.allCases.first { place in
+                    var stricter = matcher
+                    stricter.place = place
+                    return stricter.find(in: value, 0..<value.count) != nil
+                }
             }
         }
     }
 
-    /// Whether every value that matches this pattern matches `other` too.
+    /// Whether a value, as it is spelt in a record, matches.
+    package func matches(_ value: String, transliterating: Bool = false) -> Bool {
+        guard kind == .alternative else { return bestPlace(in: TextNormalizer.fold(value)) != nil }
+        return bestPlace(in: AlternativeSpellings.of(value, transliterating: transliterating)) != nil
+    }
+
+    /// Whether every value that matches this pattern matches `other` too. It may miss such a case.
     func implies(_ other: TextPattern) -> Bool {
+        guard isPlain, other.isPlain else { return self == other }
         guard place <= other.place else { return false }
         return other.place == .whole ? bytes == other.bytes : bytes.starts(with: other.bytes)
     }
-}
 
-extension TextPattern.Place {
-    /// The first position, from `from` on, where `needle` stands in this place of the value `text[value]`.
     @inline(__always)
-    func find(_ needle: Bytes, in text: Bytes, _ value: Range<Int>, from: Int? = nil) -> Int? {
-        var position = from ?? value.lowerBound
-        switch self {
-        case .whole, .start:
-            let length = value.upperBound &- value.lowerBound
-            let fits = self == .whole ? length == needle.count : length >= needle.count
-            return fits && position == value.lowerBound && text.holds(needle, at: position) ? position : nil
-        case .wordStart, .anywhere:
-            while let hit = text.find(needle, from: position, to: value.upperBound) {
-                if self == .anywhere || hit == value.lowerBound || Words.followsSeparator(hit, in: text) {
-                    return hit
-                }
-                position = hit &+ 1
-            }
-            return nil
+    func withMatcher<Result>(_ body: (TextMatcher) -> Result) -> Result {
+        bytes.withUnsafeBufferPointer {
+            body(TextMatcher(needle: $0, place: place, kind: kind, endsWord: endsWord))
         }
     }
 }

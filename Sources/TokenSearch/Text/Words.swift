@@ -22,11 +22,74 @@ package enum Words {
         return separators.contains { $0.contains(scalar) }
     }
 
-    /// Whether a separator ends just before `position`, which is past the start of a value.
+    /// Whether a word of the value `text[value]` starts at `position`: at its start, or after a separator.
     @inline(__always)
-    static func followsSeparator(_ position: Int, in text: Bytes) -> Bool {
+    static func isStart(_ position: Int, of value: Range<Int>, in text: Bytes) -> Bool {
+        guard position > value.lowerBound else { return true }
         var start = position &- 1
         while start > 0, text[start] & 0xC0 == 0x80 { start &-= 1 }
         return isSeparator(text.scalar(at: &start))
     }
+
+    /// Whether no word of the value `text[value]` goes on across `position`.
+    @inline(__always)
+    static func isEnd(_ position: Int, of value: Range<Int>, in text: Bytes) -> Bool {
+        var next = position
+        return position == value.upperBound || isSeparator(text.scalar(at: &next))
+            || isStart(position, of: value, in: text)
+    }
+
+    /// The position of the first letter from `start` on, or `end` if there is none before it.
+    @inline(__always)
+    static func skippingSeparators(from start: Int, to end: Int, in text: Bytes) -> Int {
+        var position = start
+        var next = start
+        while position < end, isSeparator(text.scalar(at: &next)) { position = next }
+        return min(position, end)
+    }
+
+    /// Folded text without its separators.
+    package static func letters(of folded: [UInt8]) -> [UInt8] {
+        if folded.allSatisfy({ $0 < 0x80 && !isSeparator(UInt32($0)) }) { return folded }
+        return text(of: scalars(of: folded).filter { !isSeparator($0) })
+    }
+
+    /// Whether a value has more than `count` bytes that are no separators.
+    @inline(__always)
+    static func hasMoreLetters(_ value: Bytes, than count: Int) -> Bool {
+        var position = 0
+        var letters = 0
+        while position < value.count, letters <= count {
+            let start = position
+            if !isSeparator(value.scalar(at: &position)) { letters &+= position &- start }
+        }
+        return letters > count
+    }
+
+    /// Whether text starts in a script that puts no spaces between words, as Chinese, Japanese and Thai do.
+    static func isUnspaced(_ folded: [UInt8]) -> Bool {
+        guard let first = scalars(of: Array(folded.prefix(4))).first else { return false }
+        return (0xE00...0x109F).contains(first) || (0x1780...0x17FF).contains(first) || first >= 0x2E80
+    }
+
+    package static func scalars(of folded: [UInt8]) -> [UInt32] {
+        folded.withUnsafeBufferPointer { text in
+            var scalars: [UInt32] = []
+            var position = 0
+            while position < text.count { scalars.append(text.scalar(at: &position)) }
+            return scalars
+        }
+    }
+
+    static func text(of scalars: [UInt32]) -> [UInt8] {
+        var text: [UInt8] = []
+        text.reserveCapacity(scalars.count)
+        for scalar in scalars { UTF8.encode(Unicode.Scalar(scalar) ?? "\u{FFFD}") { text.append($0) } }
+        return text
+    }
+}
+
+extension String {
+    /// Whether anything but separators is left after folding.
+    var hasLetters: Bool { !Words.letters(of: TextNormalizer.fold(self)).isEmpty }
 }

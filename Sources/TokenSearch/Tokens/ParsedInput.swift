@@ -64,6 +64,14 @@ struct ParsedInput {
         return copy
     }
 
+    /// Reads a bare word as another.
+    func respelling(_ index: Int, as word: String) -> ParsedInput {
+        var copy = self
+        copy.lexemes[index].kind = .term(.text(word))
+        copy.lexemes[index].lastValue = word
+        return copy
+    }
+
     /// Reads the draft as `other` does, which was parsed from the same text.
     mutating func adoptDraft(of other: ParsedInput) {
         if let draft, let theirs = other.draft { lexemes[draft].kind = other.lexemes[theirs].kind }

@@ -128,6 +128,7 @@ struct TokenMaker: Sendable {
         term.mapLeaves { leaf in
             switch leaf {
             case .text(let text): return .text(text.folded)
+            case .quoted(let text): return .quoted(text.folded)
             case .marker(let name): return .marker(name.folded)
             case .preset(let name): return .preset(Vocabulary.key(name))
             case .field(let name, let values):
@@ -158,7 +159,7 @@ struct TokenMaker: Sendable {
                 short: strings.join(parts.map(\.short), with: key))
         }
         switch term {
-        case .text(let text): return same(text)
+        case .text(let text), .quoted(let text): return same(text)
         case .field(let name, let values):
             guard let field = catalog.field(named: name) else { return same(term.description) }
             return labels(values, in: catalog.fields[field])

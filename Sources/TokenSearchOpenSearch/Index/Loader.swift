@@ -17,6 +17,7 @@ struct Loader<Record: Codable & Identifiable> where Record.ID: Encodable {
     let schema: SearchSchema<Record>
     /// Whether the index is still being filled, behind no alias.
     let isNew: Bool
+    var folding = TextNormalizer.version
 
     private var client: Client { searcher.client }
 
@@ -48,7 +49,7 @@ struct Loader<Record: Codable & Identifiable> where Record.ID: Encodable {
     }
 
     private func document(of record: Record, coder: RecordCoder, labels: inout Labels) throws -> JSON {
-        let parts = Mapping.parts(of: record, schema) { field, folded, spelling in
+        let parts = Mapping.parts(of: record, schema, folding: folding) { field, folded, spelling in
             let label = labels[field][folded] ?? Mapping.label(folded, spelling)
             labels[field][folded] = label
             return label
@@ -89,7 +90,8 @@ struct Loader<Record: Codable & Identifiable> where Record.ID: Encodable {
     private func lookUp(_ labels: inout Labels, for records: [Record]) async throws {
         let pageSize = searcher.tuning.buckets
         for field in schema.catalog.choiceFields {
-            let values = records.flatMap(schema.fields[field].storedValues).map(\.folded)
+            let values = records.flatMap { schema.fields[field].storedValues(of: $0, folding: folding) }.map(
+                \.folded)
             let unknown = Set(values).filter { labels[field][$0] == nil }.map { String(utf8: $0) }
             // A few at a time, since `index.max_terms_count` limits a terms query.
             for start in stride(from: 0, to: unknown.count, by: pageSize) {

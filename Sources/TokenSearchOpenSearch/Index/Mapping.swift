@@ -19,7 +19,7 @@ enum Mapping {
         case words
         /// The bytes in the folded text, for ranking.
         case length
-        /// Each tag as five digits of length and its marked text, for ranking.
+        /// Each tag as five digits of length and its marked text. Only earlier releases rank by it.
         case lengths
         /// The folded value, ``labelMark`` and the spelling to show, so that one aggregation gives both.
         case label
@@ -85,7 +85,7 @@ enum Mapping {
 
     /// Every part of every field, so that an update clears what the record no longer has.
     static func parts<Record>(
-        of record: Record, _ schema: SearchSchema<Record>,
+        of record: Record, _ schema: SearchSchema<Record>, folding: Int,
         label: (_ field: Int, _ folded: [UInt8], _ spelling: String) -> String
     ) -> [String: JSON] {
         var parts: [String: JSON] = [:]
@@ -94,7 +94,7 @@ enum Mapping {
                 parts[Part.value.of(index)] = field.number(of: record).map(JSON.number) ?? .null
                 continue
             }
-            let values = field.storedValues(of: record)
+            let values = field.storedValues(of: record, folding: folding)
             let marked = values.map { BoundaryEncoding.value($0.folded) }
             for part in Part.all(field.kind) {
                 parts[part.of(index)] =

@@ -35,7 +35,7 @@ extension Queries {
     }
 
     /// A record scores 2 if it matches and 1 if not.
-    private static func asOneClause(_ query: JSON) -> JSON {
+    static func asOneClause(_ query: JSON) -> JSON {
         [
             "function_score": [
                 "functions": [["filter": query, "weight": 2]], "score_mode": "max", "boost_mode": "replace",

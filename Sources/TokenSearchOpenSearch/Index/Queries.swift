@@ -54,11 +54,26 @@ struct Queries {
 
     /// None of these queries gives any character a meaning, so there is nothing to escape.
     func query(_ field: Int, _ pattern: TextPattern) -> JSON {
+        // The index has no form of a value without its separators, and none in other spellings.
+        if pattern.kind == .split || pattern.kind == .alternative { return ["match_none": [:]] }
+        if pattern.endsWord, pattern.place != .whole { return query(field, endingWord: pattern) }
         if pattern.place == .whole, pattern.bytes.count < Mapping.sortedBytes {
             return ["term": [Part.value.of(field): .string(pattern.text)]]
         }
-        let needle = BoundaryEncoding.needle(pattern)
-        return needle.unicodeScalars.count < 3
+        return query(field, holding: BoundaryEncoding.needle(pattern))
+    }
+
+    private func query(_ field: Int, endingWord pattern: TextPattern) -> JSON {
+        if pattern.place == .wordStart, Spelling.candidates(in: pattern.bytes) == [pattern.text] {
+            return ["term": [Part.words.of(field): .string(pattern.text)]]
+        }
+        // Shorter words are not indexed as words, so they are found by what usually follows them.
+        let ends = BoundaryEncoding.needles(endingWord: pattern)
+        return Self.asOneClause(Self.any(ends.map { query(field, holding: $0) }))
+    }
+
+    private func query(_ field: Int, holding needle: String) -> JSON {
+        needle.unicodeScalars.count < 3
             ? ["term": [Part.letters.of(field): .string(needle)]]
             : ["match_phrase": [Part.trigrams.of(field): .string(needle)]]
     }
@@ -71,50 +86,41 @@ struct Queries {
         case .field(let field, let isDescending):
             let order: JSON = ["order": isDescending ? "desc" : "asc", "missing": "_last", "mode": "min"]
             return ["query": Self.all([filter]), "sort": [[Part.value.of(field): order], "order"]]
-        case .relevance(let groups):
-            return ranked(filter, worstFirst: groups.flatMap(RankingTerm.tiers).reversed())
+        case .relevance(let relevance): return ranked(filter, by: relevance)
         }
     }
 
-    /// A record's score is the number of its best tier, from 1. A script adds the length of the value.
-    private func ranked(_ filter: JSON, worstFirst tiers: [[RankingTerm]]) -> JSON {
-        let scores = tiers.enumerated().map { index, needles -> JSON in
-            let matches = Self.any(needles.map { query($0.field, $0.pattern) })
-            return ["filter": matches, "weight": .integer(index + 1)]
+    /// A record's score is higher for a better tier, and within that for an earlier field.
+    private func ranked(_ filter: JSON, by relevance: Relevance) -> JSON {
+        let steps = relevance.tiers(in: catalog.fields).flatMap { tier in
+            tier.fields.map { field in
+                tier.patterns(field).filter { $0.kind == .literal }.map { query(field, $0) }
+            }
+        }
+        let scores = steps.filter { !$0.isEmpty }.reversed().enumerated().map { index, queries -> JSON in
+            ["filter": Self.any(queries), "weight": .integer(index + 1)]
         }
         // Unlike the parts of a `dis_max`, score functions do not add to the query's clauses.
         let scored: JSON = [
             "query": Self.all([filter]), "functions": .array(scores + [["weight": 0]]), "score_mode": "max",
             "boost_mode": "replace",
         ]
-        let isTags = tiers.map { catalog.fields[$0[0].field].kind == .tags }
-        let parameters: JSON = [
-            "fields": .strings(zip(tiers, isTags).map { ($1 ? Part.lengths : .length).of($0[0].field) }),
-            "tags": .array(
-                zip(tiers, isTags).map { $1 ? .strings($0.map { BoundaryEncoding.needle($0.pattern) }) : [] }),
-        ]
-        let script: JSON = ["source": .string(Self.rankScript), "params": parameters]
-        return [
-            "query": ["function_score": scored],
-            "sort": [["_script": ["type": "number", "order": "desc", "script": script]], "order"],
-            "track_scores": true,
-        ]
+        return ["query": ["function_score": scored], "sort": sortByScore(then: relevance.rank)]
     }
 
-    /// The text never changes, so the server compiles it once. A document's values come in sorted order.
-    private static let rankScript = """
-        int tier = (int) _score;
-        if (tier == 0) return 0;
-        List lengths = doc[params.fields[tier - 1]];
-        List needles = params.tags[tier - 1];
-        if (needles.isEmpty()) return tier * 1e10 - (long) lengths.get(0);
-        for (String tag : lengths) {
-          for (String needle : needles) {
-            if (tag.indexOf(needle, 5) >= 0) return tier * 1e10 - Integer.parseInt(tag.substring(0, 5));
-          }
+    /// The best score, then the app's rank, then the shortest value of the first text field.
+    func sortByScore(then rank: Relevance.Rank? = nil) -> JSON {
+        var sort: [JSON] = ["_score"]
+        if let rank {
+            sort.append([
+                Part.value.of(rank.field): ["order": rank.isDescending ? "desc" : "asc", "missing": "_last"]
+            ])
         }
-        return 0;
-        """
+        if let field = catalog.searchedFields.first(where: { catalog.fields[$0].kind == .text }) {
+            sort.append([Part.length.of(field): ["order": "asc", "missing": "_last"]])
+        }
+        return .array(sort + ["order"])
+    }
 
     /// A regular expression for the labels of the values that match.
     static func labels(matching pattern: TextPattern) -> String {

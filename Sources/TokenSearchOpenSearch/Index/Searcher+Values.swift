@@ -73,13 +73,18 @@ extension Searcher {
         return facet.best(of: values)
     }
 
-    /// A long pattern would make too large an automaton, and it leaves few values anyway.
+    /// A long pattern would make too large an automaton, and it leaves few values anyway. So do
+    /// a pattern's other forms.
     private func isRankedByServer(_ facet: CompiledRequest.Facet) -> Bool {
-        facet.limit <= tuning.buckets && (facet.pattern?.bytes.count ?? 0) <= 24
+        facet.limit <= tuning.buckets && facet.otherPatterns.allSatisfy { $0.kind == .split }
+            && (facet.pattern?.bytes.count ?? 0) <= 24
     }
 
     private func listing(_ facet: CompiledRequest.Facet) throws -> Listing {
-        let holders = facet.pattern.map { [CompiledFilter.text(field: facet.field, $0)] } ?? []
+        let holders =
+            facet.pattern.map {
+                [CompiledFilter.anyOf(([$0] + facet.otherPatterns).map { .text(field: facet.field, $0) })]
+            } ?? []
         return Listing(
             query: try queries.query(.allOf([facet.filter] + holders)), part: Part.label.of(facet.field),
             size: tuning.buckets)

@@ -24,7 +24,9 @@ struct Searcher {
     let queries: Queries
     let tuning: Tuning
 
-    func answer<Record: Decodable>(_ request: CompiledRequest) async throws -> SearchResponse<Record> {
+    func answer<Record: Decodable>(_ request: CompiledRequest, schema: SearchSchema<Record>) async throws
+        -> SearchResponse<Record>
+    {
         let searches: [[JSON]] = try [
             request.page.map { [try firstSearch(for: $0)] } ?? [],
             request.counts.map { ["query": try queries.query($0), "size": 0, "track_total_hits": true] },
@@ -41,8 +43,7 @@ struct Searcher {
             let hits =
                 end <= tuning.window || end <= page.range.lowerBound
                 ? reply.hits?.hits ?? [] : try await deepHits(of: page, upTo: end)
-            let coder = RecordCoder()
-            response.records = try hits.map { try coder.record(from: $0._source?.record ?? "", key: $0._id) }
+            response.records = try Self.records(of: hits)
             response.aggregates.total = reply.total
         }
         response.aggregates.counts = request.counts.map { _ in replies.removeFirst().total }
@@ -54,16 +55,22 @@ struct Searcher {
             return found?["least"]?.value.flatMap { least in found?["greatest"]?.value.map { least...$0 } }
         }
         for request in request.respellings {
-            var spelling = request.spelling
+            var values: [(folded: [UInt8], count: Int)] = []
             for field in request.fields {
-                let listing = try listing(request, field)
-                for bucket in try await buckets(of: listing, from: replies.removeFirst()) {
-                    bucket.text.withBytes { spelling.consider($0, times: bucket.docCount) }
-                }
+                let found = try await buckets(of: listing(request, field), from: replies.removeFirst())
+                values += found.map { (Array($0.text.utf8), $0.docCount) }
             }
-            response.aggregates.respellings.append(spelling.nearest)
+            response.aggregates.respellings.append(request.spelling.nearest(among: values))
+        }
+        if let slips = request.slips {
+            response.aggregates.replacements = try await replacements(slips, schema: schema)
         }
         return response
+    }
+
+    static func records<Record: Decodable>(of hits: [SearchReply.Hit]) throws -> [Record] {
+        let coder = RecordCoder()
+        return try hits.map { try coder.record(from: $0._source?.record ?? "", key: $0._id) }
     }
 
     /// Runs searches in one round trip. Every reply is whole.

@@ -9,8 +9,6 @@ extension Reader {
         var condition = SQL.always
         /// What orders the tier's records before their source order does.
         var key: SQL?
-        /// The field and the patterns, of which each record in the tier matches one.
-        var needles: [RankingTerm] = []
     }
 
     func rows(of page: CompiledRequest.Page) throws -> (total: Int, rows: [Int]) {
@@ -24,8 +22,7 @@ extension Reader {
         for tier in try tiers(page.order) where rows.count < wanted {
             prefersTrigrams = few == nil
             guard let tier = try tier(), tier.condition != .never else { continue }
-            prefersTrigrams = !tier.needles.contains { $0.pattern.place <= .start && isText($0.field) }
-            let rest = page.filter.conditions.filter { !Self.isImplied($0, by: tier.needles) }
+            let rest = page.filter.conditions
             let filter: SQL = try few.map { "facts.row IN (\(SQL.list($0)))" } ?? condition(.all(rest))
             try connection.forEach(
                 """
@@ -63,43 +60,7 @@ extension Reader {
                     condition: "sorted.field = \(field)", key: "sorted.folded \(direction)")
                 : Tier(condition: "\(value) IS NOT NULL", key: "\(value) \(direction)")
             return [{ present }, { Tier(condition: "\(value) IS NULL") }]
-        case .relevance(let groups):
-            return groups.flatMap(RankingTerm.tiers).map { needles in { try self.tier(needles) } } + [
-                { Tier() }
-            ]
+        case .relevance: return [{ Tier() }]
         }
-    }
-
-    /// The needles share a field and a place.
-    private func tier(_ needles: [RankingTerm]) throws -> Tier? {
-        guard let field = needles.first?.field else { return nil }
-        let condition = SQL.any(try needles.map { try matching(field, $0.pattern) })
-        let length: SQL = "length(CAST(\(isText(field) ? value(field) : "folded") AS BLOB))"
-        let key: SQL?
-        switch catalog.fields[field].kind {
-        case _ where needles.count == 1 && needles[0].pattern.place == .whole: key = nil
-        case .category: key = "(SELECT \(length) FROM choices WHERE code = \(value(field)))"
-        case .tags:
-            let matches = SQL.any(needles.map { .text("folded", matches: $0.pattern) })
-            key = """
-                (SELECT min(\(length)) FROM tags CROSS JOIN choices USING (code)
-                WHERE tags.row = facts.row AND field = \(field) AND \(matches))
-                """
-        default: key = length
-        }
-        return Tier(condition: condition, key: key, needles: needles)
-    }
-
-    private func isText(_ field: Int) -> Bool { catalog.fields[field].kind == .text }
-
-    private static func isImplied(_ filter: CompiledFilter, by needles: [RankingTerm]) -> Bool {
-        let alternatives = if case .any(let filters) = filter { filters } else { [filter] }
-        return !needles.isEmpty
-            && needles.allSatisfy { needle in
-                alternatives.contains {
-                    guard case .text(needle.field, let pattern) = $0 else { return false }
-                    return pattern.bytes == needle.pattern.bytes && pattern.place >= needle.pattern.place
-                }
-            }
     }
 }

@@ -26,6 +26,15 @@ extension Flag {
             $0.initialQuery = $1
         },
         Flag("in", .text("A,B"), "search only these fields for plain words") { $0.searchedFields = list($1) },
+        Flag("forgiving", nil, "forgive slips, punctuation and plurals; the default on the screen") {
+            run, _ in run.isForgiving = true
+        },
+        Flag("exact", nil, "match text as it is typed; the default when run once") { run, _ in
+            run.isForgiving = false
+        },
+        Flag(
+            "rank", .text("[-]FIELD"), "put the largest first among equal matches; a minus sign, the smallest"
+        ) { $0.rank = $1 },
         Flag("strict", nil, "fail on a query that would get a warning") { run, _ in run.isStrict = true },
         Flag("now", .text("ISO8601"), "count relative dates from this moment") { run, text in
             guard let moment = Date(spelled: text, timeZone: run.timeZone) else {

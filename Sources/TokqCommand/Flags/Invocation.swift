@@ -30,6 +30,9 @@ struct Invocation: Sendable {
     var initialQuery: String?
     var searchedFields: [String]?
     var isStrict = false
+    /// Nil for the default: forgiving on the screen, and exact when run once.
+    var isForgiving: Bool?
+    var rank: String?
     let timeZone: TimeZone
     var now: Date?
 

@@ -68,15 +68,17 @@ struct Input {
             title: title, format: table.format, columns: table.columns, schema: schema,
             recordCount: table.rowCount, warnings: warnings,
             table: { [table] in (table, $0.map(\.id)) }, row: { [table] in table.row(at: $0.id) },
-            open: { use in
+            open: { use, schema in
                 switch use {
-                case .typing: index(Array(table.columns.indices), tuning: Tuning())
-                case .oneSearch(let fields): index(fields.sorted(), tuning: .oneSearch)
+                case .typing: index(Array(table.columns.indices), schema: schema, tuning: Tuning())
+                case .oneSearch(let fields): index(fields.sorted(), schema: schema, tuning: .oneSearch)
                 }
             })
     }
 
-    private func index(_ fields: [Int], tuning: Tuning) -> SearchIndex<RowNumber> {
+    private func index(_ fields: [Int], schema: SearchSchema<RowNumber>, tuning: Tuning) -> SearchIndex<
+        RowNumber
+    > {
         let table = table
         let timeZone = timeZone
         let columns = fields.map { self.table.columns[$0] }

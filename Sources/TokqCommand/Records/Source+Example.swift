@@ -24,7 +24,7 @@ extension Source where Record: Identifiable, Record.ID: Sendable {
             presentation: Presentation(
                 configuration: configuration, usesShortLabels: true, tokenDetail: tokenDetail),
             row: { table.row(at: rows[$0.id, default: 0]) },
-            open: { _ in SearchIndex(records, schema: schema) })
+            open: { SearchIndex(records, schema: $1) })
     }
 }
 

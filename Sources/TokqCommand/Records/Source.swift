@@ -16,14 +16,15 @@ struct Source<Record: Sendable> {
     let format: FileFormat
     /// One for each field of the schema, in its order.
     let columns: [Column]
-    let schema: SearchSchema<Record>
+    var schema: SearchSchema<Record>
     var recordCount: Int?
     var warnings: [String] = []
     var presentation = Presentation()
     /// Where records are in the file that was read, if there is one. Reading a column there is faster than `row`.
     var table: (([Record]) -> (whole: Table, rows: [Int]))?
     let row: @Sendable (Record) -> Row
-    let open: (Use) throws -> any SearchBackend<Record>
+    /// The schema is the source's own, with the settings of the command line.
+    let open: (Use, SearchSchema<Record>) throws -> any SearchBackend<Record>
 }
 
 /// How an example app's field differs from the one that a file gets.

@@ -69,12 +69,13 @@ enum Store: Sendable {
         switch self {
         case .sqlite(let url):
             let stored = try StoredTable(json: SearchSQLiteStore<Row>.metadata(at: url), from: name)
-            return stored.source(name, try SearchSQLiteStore(url, schema: stored.schema, readOnly: true))
+            return stored.source(name) { try SearchSQLiteStore(url, schema: $0, readOnly: true) }
         case .openSearch(let url, let configuration):
             let json = try await SearchOpenSearchStore<Row>.metadata(at: url, configuration: configuration)
             let stored = try StoredTable(json: json, from: name)
-            return stored.source(
-                name, try SearchOpenSearchStore(url, schema: stored.schema, configuration: configuration))
+            return stored.source(name) {
+                try SearchOpenSearchStore(url, schema: $0, configuration: configuration)
+            }
         }
     }
 }

@@ -43,9 +43,11 @@ struct StoredTable: Codable {
         SearchSchema(columns: columns, timeZone: TimeZone(identifier: zone) ?? .current) { $0 }
     }
 
-    func source(_ title: String, _ backend: some SearchBackend<Row>) -> Source<Row> {
+    func source(_ title: String, open: @escaping (SearchSchema<Row>) throws -> any SearchBackend<Row>)
+        -> Source<Row>
+    {
         Source(
-            title: title, format: format, columns: columns, schema: backend.schema, row: { $0 },
-            open: { _ in backend })
+            title: title, format: format, columns: columns, schema: schema, row: { $0 },
+            open: { try open($1) })
     }
 }

@@ -11,7 +11,7 @@ struct FieldUse {
         var pending = [query.term]
         while let term = pending.popLast() {
             switch term {
-            case .text: hasWords = true
+            case .text, .quoted: hasWords = true
             case .marker: hasMarkers = true
             case .field(let name, let given):
                 catalog.field(named: name).map { values[$0, default: []] += given }
@@ -24,6 +24,7 @@ struct FieldUse {
         }
         fields.formUnion(values.keys)
         if hasWords || hasMarkers { fields.formUnion(searched) }
+        if hasWords, catalog.isForgiving { fields.formUnion(catalog.searchedNumberFields) }
         if hasMarkers { fields.formUnion(catalog.choiceFields) }
     }
 }

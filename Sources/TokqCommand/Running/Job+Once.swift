@@ -17,7 +17,7 @@ extension Job {
         let use = FieldUse(of: query, catalog: source.schema.catalog, searched: searchedFields)
         var options = options
         options.limit = invocation.report == nil ? invocation.limit : 0
-        var compared = use.values.keys + (sortField.map { [$0] } ?? [])
+        var compared = use.values.keys + [sortField, rankField].compactMap { $0 }
         var counted: Int?
         if case .facets(let typed) = invocation.report {
             let field = try field(named: typed, for: "facets")
@@ -33,8 +33,10 @@ extension Job {
         try reportDoubts(about: compared)
 
         let needed = options.suggests ? Set(source.columns.indices) : use.fields.union(compared)
-        let results = try await source.open(.oneSearch(fields: needed)).results(for: text, options: options)
+        let results = try await source.open(.oneSearch(fields: needed), source.schema).results(
+            for: text, options: options)
         for warning in results.warnings { try warn(warning.message) }
+        if let correction = results.correction { console.tell(correction.notice) }
         try printIfAsked(query: query.description)
 
         if options.suggests {

@@ -5,16 +5,18 @@ import TokqTable
 /// A source together with what the command line wants of it, every field name checked.
 @MainActor
 struct Job<Record: Sendable> {
-    let source: Source<Record>
+    private(set) var source: Source<Record>
     let invocation: Invocation
     let console: Console
     /// The order, the searched fields and the clock.
     private(set) var options: SearchOptions
     private(set) var sortField: Int?
+    private(set) var rankField: Int?
     private(set) var searchedFields: [Int]
     private(set) var shownFields: [Int]
 
-    init(_ source: Source<Record>, _ invocation: Invocation, on console: Console) throws {
+    init(_ source: Source<Record>, _ invocation: Invocation, on console: Console, isInteractive: Bool) throws
+    {
         (self.source, self.invocation, self.console) = (source, invocation, console)
         var calendar = Calendar(identifier: .gregorian)
         calendar.timeZone = invocation.timeZone
@@ -42,6 +44,21 @@ struct Job<Record: Sendable> {
         if let names = invocation.fields {
             shownFields = try names.map { try field(named: $0, for: "fields") }
         }
+        if let rank = invocation.rank { try rankMatches(by: rank) }
+        self.source.schema = self.source.schema.changing {
+            $0.isForgiving = invocation.isForgiving ?? isInteractive
+        }
+    }
+
+    private mutating func rankMatches(by typed: String) throws {
+        let isAscending = typed.hasPrefix("-")
+        let index = try field(named: isAscending ? String(typed.dropFirst()) : typed, for: "rank")
+        let name = name(of: index)
+        guard !source.columns[index].kind.isTextual else {
+            throw Failure("--rank: \(name) holds text, not numbers or dates; see --type \(name)=number")
+        }
+        rankField = index
+        source.schema = source.schema.ranked(by: name, descending: !isAscending)
     }
 
     /// The field that a flag names, as the file or as a query spells it.

@@ -38,14 +38,21 @@ struct CaseTests {
     }
 
     @Test(arguments: try CaseSet(named: "files.json").cases + CaseSet(named: "reports.json").cases)
-    func aFileIsReadAsItsAuthorMeant(_ example: Case) async throws {
+    func aFileIsReadAsItsAuthorMeant(_ example: Case) async throws { try await check(saved: example) }
+
+    @Test(arguments: try CaseSet(named: "forgiving.json").cases)
+    func aForgivingSearchFindsWhatWasMeant(_ example: Case) async throws {
+        try await check(saved: example, flags: ["--forgiving"])
+    }
+
+    private func check(saved example: Case, flags: [String] = []) async throws {
         let scratch = try Scratch()
         defer { withExtendedLifetime(scratch) {} }
         let encodings: [String?: String.Encoding] = [nil: .utf8, "utf-16": .utf16, "cp1252": .windowsCP1252]
         let file = try scratch.save(
             #require(example.text), as: example.name ?? "data.csv",
             encoding: #require(encodings[example.encoding]))
-        try await check(example, arguments: [file])
+        try await check(example, arguments: [file] + flags)
     }
 
     @MainActor

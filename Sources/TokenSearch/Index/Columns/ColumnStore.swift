@@ -17,10 +17,20 @@ struct ColumnStore: Sendable {
     private(set) var liveCount = 0
     private(set) var rowCount = 0
     private(set) var cache = MatchCache()
+    /// Nil for an exact schema, and for an index that answers one search.
+    private(set) var words: WordDictionary?
+    /// The number of times that a row was overwritten or removed, which may have left words unused.
+    private var overwrites = 0
 
     /// An empty store. Fill it with ``append(_:allowsSparseColumns:)``, and then call ``finishBuilding()``.
     init(fields: [FieldInfo], tuning: Tuning) {
         self.fields = fields
+        var tuning = tuning
+        if fields.contains(where: \.isForgiving), tuning.postingsThreshold < .max {
+            // Joined words are slow to scan for, so even small columns get postings.
+            tuning.indexesWords = true
+            tuning.postingsThreshold = min(tuning.postingsThreshold, 64)
+        }
         self.tuning = tuning
         dictionaries = Array(repeating: ValueDictionary(), count: fields.count)
     }
@@ -75,6 +85,7 @@ struct ColumnStore: Sendable {
             dictionaries[field].refresh(tuning)
             dictionaries[field].countAllRows(of: segments.map { $0.columns[field] })
         }
+        if tuning.indexesWords { words = WordDictionary(fill: collectAllWords) }
     }
 
     /// Whether removed rows or unused values have piled up, so that building the store again pays.
@@ -82,11 +93,13 @@ struct ColumnStore: Sendable {
     /// Each bound grows with the live rows, which keeps the amortised cost of an edit constant.
     var needsCompaction: Bool {
         rowCount > 2 * liveCount
+            || words.map { overwrites > max(liveCount, 64) && $0.addedCount * 2 > max($0.count, 4096) }
+                == true
             || dictionaries.contains { $0.unusedCount > max($0.usedCount, liveCount / 8, 64) }
     }
 
     var byteCount: Int {
-        segments.reduce(dictionaries.reduce(0) { $0 + $1.byteCount }) { total, segment in
+        segments.reduce(dictionaries.reduce(words?.byteCount ?? 0) { $0 + $1.byteCount }) { total, segment in
             segment.columns.reduce(total + segment.live.byteCount) { $0 + $1.byteCount }
         }
     }
@@ -110,7 +123,11 @@ struct ColumnStore: Sendable {
             switch value {
             case .number(let number): column.numbers.set(number ?? .nan, at: position)
             case .strings(let strings) where fields[field].kind == .text:
-                column.text.set(TextNormalizer.fold(strings.first ?? ""), at: position)
+                let text = strings.first ?? ""
+                let folded = TextNormalizer.fold(text)
+                column.text.set(folded, at: position)
+                column.text.setAlternatives(text.withBytes(fields[field].alternatives), at: position)
+                words?.add(wordsOf: folded)
             case .strings(let strings): setChoices(strings, field: field, in: column, at: position)
             }
             column.refresh(tuning)
@@ -133,9 +150,12 @@ struct ColumnStore: Sendable {
         var variants: [UInt32] = []
         for string in strings {
             string.withBytes { spelling in
-                let code = TextNormalizer.fold(string).withUnsafeBufferPointer {
-                    dictionaries[field].code(forFolded: $0, spelling: spelling)
+                let folded = TextNormalizer.fold(string)
+                let known = dictionaries[field].count
+                let code = folded.withUnsafeBufferPointer {
+                    dictionaries[field].code(forFolded: $0, spelling: spelling, of: fields[field])
                 }
+                if code == known { words?.add(wordsOf: folded) }
                 guard codes.insert(code).inserted else { return }
                 variants.append(dictionaries[field].variant(of: code, spelling: spelling))
             }
@@ -148,6 +168,7 @@ struct ColumnStore: Sendable {
     }
 
     private mutating func uncount(_ position: Int, in segment: Int) {
+        overwrites += 1
         for field in fields.indices where fields[field].kind.isChoice {
             dictionaries[field].count(row: position, of: segments[segment].columns[field], by: -1)
         }
@@ -159,7 +180,9 @@ struct ColumnStore: Sendable {
 extension ColumnStore {
     /// All that decides the contents of the columns, apart from the records. A saved store must have the same.
     static func shape(of fields: [FieldInfo], tuning: Tuning) -> String {
-        let fields = fields.map { "\($0.name.debugDescription) \($0.kind)" }
+        let fields = fields.map {
+            "\($0.name.debugDescription) \($0.kind) \($0.isForgiving) \($0.transliterates)"
+        }
         return "folding \(TextNormalizer.version), segments of \(tuning.segmentSize), fields \(fields)"
     }
 
@@ -177,6 +200,7 @@ extension ColumnStore {
                 try Segment(from: &reader, rowCount: size, fields: fields, dictionaries: dictionaries))
         }
         liveCount = segments.reduce(0) { $0 + $1.live.count }
+        if try reader.bool() { words = try WordDictionary(from: &reader) }
     }
 
     func write(to writer: inout IndexWriter) {
@@ -186,5 +210,7 @@ extension ColumnStore {
             dictionaries[field].write(to: &writer)
         }
         for segment in segments { segment.write(to: &writer, fields: fields) }
+        writer.write(words != nil)
+        words?.write(to: &writer)
     }
 }

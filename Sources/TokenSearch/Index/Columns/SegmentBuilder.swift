@@ -6,14 +6,20 @@ package struct SegmentBuilder {
     /// A field's values, with the row of each.
     private final class Values {
         let kind: SearchFieldKind
+        let info: FieldInfo
         @exclusivity(unchecked) var rows: [UInt16] = []
         @exclusivity(unchecked) var text = ByteStrings()
+        /// In step with `text`, up to the last value that has any.
+        @exclusivity(unchecked) var alternatives = ByteStrings()
         @exclusivity(unchecked) var numbers: [Double] = []
         /// Spellings are numbered as they are, so that each is folded once and not once for each row.
         @exclusivity(unchecked) var spellings = Interner()
         @exclusivity(unchecked) var codes: [UInt32] = []
 
-        init(kind: SearchFieldKind) { self.kind = kind }
+        init(_ info: FieldInfo) {
+            kind = info.kind
+            self.info = info
+        }
     }
 
     /// Where a spelling is in the field's dictionary.
@@ -27,7 +33,7 @@ package struct SegmentBuilder {
     private var normalizer = TextNormalizer()
 
     init(fields: [FieldInfo], rowCount: Int) {
-        self.fields = fields.map { Values(kind: $0.kind) }
+        self.fields = fields.map(Values.init)
         self.rowCount = rowCount
     }
 
@@ -37,6 +43,11 @@ package struct SegmentBuilder {
         values.rows.append(UInt16(row))
         if values.kind == .text {
             values.text.append(folding: value, with: &normalizer)
+            guard values.info.isForgiving, case let spellings = values.info.alternatives(of: value),
+                !spellings.isEmpty
+            else { return }
+            values.alternatives.pad(to: values.text.count - 1)
+            spellings.withUnsafeBufferPointer { values.alternatives.append($0) }
         } else {
             values.codes.append(UInt32(truncatingIfNeeded: values.spellings.number(of: value)))
         }
@@ -58,7 +69,7 @@ package struct SegmentBuilder {
                 folded.removeAll(keepingCapacity: true)
                 normalizer.append(spellings[number], to: &folded)
                 let code = folded.withUnsafeBufferPointer {
-                    dictionary.code(forFolded: $0, spelling: spellings[number])
+                    dictionary.code(forFolded: $0, spelling: spellings[number], of: fields[field].info)
                 }
                 return Entry(code: code, variant: dictionary.variant(of: code, spelling: spellings[number]))
             }
@@ -93,19 +104,12 @@ package struct SegmentBuilder {
     ) {
         switch values.kind {
         case .text:
-            var text = values.text
-            if positions.count < size {
-                text = ByteStrings()
-                values.text.withValues { dense in
-                    for (index, position) in positions.enumerated() {
-                        text.pad(to: Int(position))
-                        text.append(dense[index])
-                    }
-                }
-                text.pad(to: size)
-            }
+            var text = positions.count < size ? values.text.spread(to: positions) : values.text
+            text.pad(to: size)
             text.shrinkToFit()
             column.text = TextColumn(text)
+            column.text.setAlternatives(
+                positions.count < size ? values.alternatives.spread(to: positions) : values.alternatives)
         case .category, .tags:
             column.codes = CodedColumn(
                 holdsSeveral: values.kind == .tags, rowCount: size,
@@ -134,5 +138,19 @@ package struct SegmentBuilder {
         }
         let rowCount = rows.last.map { Int($0) + 1 } ?? 0
         return CodedColumn(holdsSeveral: true, rowCount: rowCount, codes: variants, rows: rows)
+    }
+}
+
+extension ByteStrings {
+    /// The strings, each at its position, with empty ones between.
+    fileprivate func spread(to positions: [UInt16]) -> ByteStrings {
+        var spread = ByteStrings()
+        withValues { dense in
+            for index in 0..<dense.count {
+                spread.pad(to: Int(positions[index]))
+                spread.append(dense[index])
+            }
+        }
+        return spread
     }
 }

@@ -3,7 +3,7 @@ struct ValueDictionary: Sendable {
     private var folded = Interner()
     private var spellings = ByteStrings()
     /// The folded values again, as columns, so that they are searched as fast as any text.
-    private var chunks: [TextColumn] = []
+    private(set) var chunks: [TextColumn] = []
     /// The number of live records with each code.
     private(set) var counts: [Int32] = []
     private(set) var variants = SpellingVariants()
@@ -63,13 +63,15 @@ struct ValueDictionary: Sendable {
         usedCount = counts.dropFirst().count { $0 > 0 } + variants.counts.dropFirst().count { $0 > 0 }
     }
 
-    mutating func code(forFolded value: Bytes, spelling: Bytes) -> UInt32 {
+    mutating func code(forFolded value: Bytes, spelling: Bytes, of field: FieldInfo? = nil) -> UInt32 {
         let code = folded.number(of: value)
         if code == counts.count {
             spellings.append(spelling)
             counts.append(0)
             if code % RowSet.capacity == 0 { chunks.append(TextColumn()) }
             chunks[chunks.count - 1].set(Array(value), at: code % RowSet.capacity)
+            chunks[chunks.count - 1].setAlternatives(
+                field?.alternatives(of: spelling) ?? [], at: code % RowSet.capacity)
         }
         return UInt32(code)
     }
@@ -80,7 +82,7 @@ struct ValueDictionary: Sendable {
 
     /// The codes of the values that match, in order.
     func codes(matching pattern: TextPattern) -> [UInt32] {
-        guard pattern.place != .whole else {
+        guard pattern.place != .whole || pattern.kind != .literal else {
             return pattern.bytes.withUnsafeBufferPointer(folded.existingNumber).map { [UInt32($0)] } ?? []
         }
         return codes { $0.rows(matching: pattern, among: RowSet(allBelow: $0.values.count)) }

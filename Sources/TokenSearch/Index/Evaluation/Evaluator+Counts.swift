@@ -2,14 +2,20 @@ extension Evaluator {
     func valueCounts(_ facet: CompiledRequest.Facet) -> [Aggregates.ValueCount] {
         let field = facet.field
         // Most typed words are in no value, and then the filter is never run.
-        if let pattern = facet.pattern, codes(matching: pattern, field: field).isEmpty { return [] }
+        let others = facet.otherPatterns.flatMap { codes(matching: $0, field: field) }
+        if let pattern = facet.pattern, others.isEmpty, codes(matching: pattern, field: field).isEmpty {
+            return []
+        }
         var counts = tally(field, of: matches(facet.filter))
         let values = store.dictionaries[field].foldedValues
+        // These steps give the values in `FacetOrder`, without ordering those past the limit.
         let places = TextPattern.Place.allCases.filter { $0 <= facet.pattern?.place ?? .whole }
         var listed: [Aggregates.ValueCount] = []
-        for place in places where listed.count < facet.limit {
+        for place in places + (others.isEmpty ? [] : [nil]) where listed.count < facet.limit {
             var topK = TopK(limit: facet.limit - listed.count) { values[$0].compare(values[$1]) }
-            let candidates = facet.pattern.map { codes(matching: $0.at(place), field: field) }
+            let candidates = facet.pattern.map { pattern in
+                place.map { codes(matching: pattern.at($0), field: field) } ?? Array(Set(others))
+            }
             for code in candidates ?? Array(1..<UInt32(counts.count)) where counts[Int(code)] > 0 {
                 topK.offer(Int(code), key: UInt64(Int32.max - counts[Int(code)]))
             }

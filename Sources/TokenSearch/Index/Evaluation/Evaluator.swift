@@ -23,9 +23,14 @@ final class Evaluator {
         }
     }
 
+    private struct FieldPattern: Hashable {
+        var field: Int
+        var pattern: TextPattern
+    }
+
     let store: ColumnStore
     private let passesClosure: (_ preset: Int, _ row: Int) -> Bool
-    private var knownCodes: [RankingTerm: [UInt32]] = [:]
+    private var knownCodes: [FieldPattern: [UInt32]] = [:]
     private(set) lazy var everything = Matches(store.segments.map(\.live))
 
     init(_ store: ColumnStore, passesClosure: @escaping (_ preset: Int, _ row: Int) -> Bool) {
@@ -34,7 +39,8 @@ final class Evaluator {
 
     /// The rows of the page, and all the figures.
     func answer(_ request: CompiledRequest) -> (rows: [Int], aggregates: Aggregates) {
-        var (rows, aggregates) = ([Int](), Aggregates())
+        var rows: [Int] = []
+        var aggregates = Aggregates()
         // Facets have the wider filters, so going first leaves their matches for the rest to narrow.
         aggregates.facets = request.facets.map(valueCounts)
         if let page = request.page {
@@ -48,6 +54,7 @@ final class Evaluator {
         aggregates.counts = request.counts.map { matches($0, isOnlyCounted: true).count }
         aggregates.extents = request.extents.map(extent)
         aggregates.respellings = request.respellings.map(nearestWord)
+        aggregates.replacements = request.slips.flatMap { SlipCorrector($0, in: self).replacements() }
         return (rows, aggregates)
     }
 
@@ -57,15 +64,21 @@ final class Evaluator {
         let known = store.tuning.reusesMatches ? store.cache.start(for: conditions) : nil
         let (start, remaining) = known ?? (everything, conditions)
         guard !remaining.isEmpty, start.count > 0 else { return start }
-        let test = prepare(.all(remaining))
-        let isSlow = test.cost > 2 || store.tuning.postingsThreshold == .max
-        let found = Matches(
-            mapSegments(rows: isSlow ? start.count : 0) { rows(passing: test, among: start.rows[$0], in: $0) }
-        )
+        let found = narrow(start, to: .all(remaining))
         if store.tuning.reusesMatches {
             store.cache.store(found, for: conditions, isOnlyCounted: isOnlyCounted)
         }
         return found
+    }
+
+    /// The rows among `start` that match. It leaves the cache alone.
+    func narrow(_ start: Matches, to filter: CompiledFilter) -> Matches {
+        guard start.count > 0 else { return start }
+        let test = prepare(filter)
+        let isSlow = test.cost > 2 || store.tuning.postingsThreshold == .max
+        return Matches(
+            mapSegments(rows: isSlow ? start.count : 0) { rows(passing: test, among: start.rows[$0], in: $0) }
+        )
     }
 
     /// Maps each segment's number, on all cores if the work is to read that many rows.
@@ -75,10 +88,10 @@ final class Evaluator {
 
     /// The codes of the values that match. Filtering, ranking and suggesting all ask for the same ones.
     func codes(matching pattern: TextPattern, field: Int) -> [UInt32] {
-        let needle = RankingTerm(field: field, pattern: pattern)
-        if let codes = knownCodes[needle] { return codes }
+        let key = FieldPattern(field: field, pattern: pattern)
+        if let codes = knownCodes[key] { return codes }
         let codes = store.dictionaries[field].codes(matching: pattern)
-        knownCodes[needle] = codes
+        knownCodes[key] = codes
         return codes
     }
 

@@ -1,28 +1,33 @@
 /// Keeps the first few of many items without sorting them all.
 struct TopK {
-    struct Entry {
+    private struct Entry {
         var key: UInt64
+        var second: UInt64
+        var third: Int
         var item: Int
     }
 
     private let limit: Int
-    /// Orders two items whose keys are equal: negative, zero or positive. The lower item wins a tie.
+    /// Orders two items whose keys are all equal: negative, zero or positive. The lower item wins a tie.
     private let compare: ((Int, Int) -> Int)?
     private var entries: [Entry] = []
     /// The last entry kept, once the list has been full.
-    private var bar: Entry?
+    private var last: Entry?
     /// No item with a greater key can get in.
     private(set) var keyLimit = UInt64.max
 
-    init(limit: Int, compare: ((Int, Int) -> Int)? = nil) { (self.limit, self.compare) = (limit, compare) }
+    init(limit: Int, compare: ((Int, Int) -> Int)? = nil) {
+        self.limit = limit
+        self.compare = compare
+    }
 
+    /// `second` orders items whose keys are equal, and `third` those that are still equal.
     @inline(__always)
-    mutating func offer(_ item: Int, key: UInt64) {
-        guard
-            key < keyLimit
-                || (key == keyLimit && bar.map { precedes(Entry(key: key, item: item), $0) } ?? true)
-        else { return }
-        entries.append(Entry(key: key, item: item))
+    mutating func offer(_ item: Int, key: UInt64, second: UInt64 = 0, third: Int = 0) {
+        guard key <= keyLimit else { return }
+        let entry = Entry(key: key, second: second, third: third, item: item)
+        if key == keyLimit, let last, !Self.precedes(entry, last, compare) { return }
+        entries.append(entry)
         if entries.count / 2 >= limit { trim() }
     }
 
@@ -34,23 +39,22 @@ struct TopK {
 
     @inline(never)
     private mutating func trim() {
-        var sorted: [Entry] = []
-        swap(&sorted, &entries)
-        if compare == nil {
-            sorted.sort { ($0.key, $0.item) < ($1.key, $1.item) }
+        if let compare {
+            entries.sort { Self.precedes($0, $1, compare) }
         } else {
-            sorted.sort(by: precedes)
+            entries.sort { Self.precedes($0, $1, nil) }
         }
-        if sorted.count >= limit {
-            sorted.removeLast(sorted.count - limit)
-            (bar, keyLimit) = (sorted.last, sorted.last?.key ?? 0)
-        }
-        entries = sorted
+        guard entries.count >= limit else { return }
+        entries.removeLast(entries.count - limit)
+        last = entries.last
+        keyLimit = entries.last?.key ?? 0
     }
 
     @inline(__always)
-    private func precedes(_ left: Entry, _ right: Entry) -> Bool {
-        guard left.key == right.key else { return left.key < right.key }
+    private static func precedes(_ left: Entry, _ right: Entry, _ compare: ((Int, Int) -> Int)?) -> Bool {
+        if left.key != right.key { return left.key < right.key }
+        if left.second != right.second { return left.second < right.second }
+        if left.third != right.third { return left.third < right.third }
         let order = compare?(left.item, right.item) ?? 0
         return order == 0 ? left.item < right.item : order < 0
     }

@@ -62,7 +62,7 @@ struct Trigrams: Sendable {
             // The window now holds the bytes before, at and after `position`.
             let isAfterLetter = UInt8(truncatingIfNeeded: window >> 16) &- 0x61 < 26
             if !isAfterLetter, position > 0, position < value.count, value[position] & 0xC0 != 0x80,
-                Words.followsSeparator(position, in: value)
+                Words.isStart(position, of: 0..<value.count, in: value)
             {
                 collector.add(UInt32(wordStart) << 16 | window & 0xFFFF, row: row)
             }

@@ -1,0 +1,173 @@
+/// The order of results by how well they match the query's words. It serves exact and forgiving searches.
+///
+/// A record goes by the first of the ``tiers`` that one of its values matches, then by the earlier field.
+/// Records in no tier follow by their ``cost(of:)``. Equals go by the app's rank, then by the shorter value.
+package struct Relevance: Equatable, Sendable {
+    /// More words than this change the order too little to repay the work.
+    private static let mostWords = 12
+
+    package let words: [TypedWord]
+    /// Whether records in no tier are ordered by their cost. If not, they keep the source order.
+    package let isScored: Bool
+    package let rank: Rank?
+    /// The words as one phrase, if there are several.
+    private let phrase: TypedWord?
+
+    package struct Rank: Equatable, Sendable {
+        package var field: Int
+        package var isDescending: Bool
+    }
+
+    /// - Parameters:
+    ///   - words: What the query looks for, in order.
+    ///   - areRequired: Whether a record needs all the words, which it does not if they are alternatives.
+    ///   - rank: The number or date that orders equally good matches.
+    init(words: [TypedWord], areRequired: Bool, rank: Rank?) {
+        self.words = Array(words.prefix(Self.mostWords))
+        self.rank = rank
+        isScored = words.count > 1 && areRequired
+        phrase = TypedWord(phraseOf: words.filter(\.isFreeText))
+    }
+
+    /// Kinds of match, best first. Each gives the patterns for a field, of which a value has to match one.
+    package func tiers(in fields: [FieldInfo]) -> [(fields: [Int], patterns: (Int) -> [TextPattern])] {
+        func tiers(of words: [TypedWord], upTo last: Tier) -> [(
+            fields: [Int], patterns: (Int) -> [TextPattern]
+        )] {
+            let searched = words.count == 1 ? words[0].fields : Set(words.flatMap(\.fields)).sorted()
+            let isForgiving = words.contains(where: \.isForgiving)
+            return Tier.allCases.filter { $0.rawValue <= last.rawValue && (isForgiving || !$0.isForgiving) }
+                .map { tier in
+                    let patterns = { (field: Int) in
+                        words.filter { words.count == 1 || $0.fields.contains(field) }.flatMap {
+                            $0.patterns(tier, in: fields[field])
+                        }
+                    }
+                    return (searched, patterns)
+                }
+        }
+        return (phrase.map { tiers(of: [$0], upTo: .wordStart) } ?? [])
+            + (isScored ? [] : tiers(of: words, upTo: .inside))
+    }
+
+    /// The patterns to highlight in a field.
+    func highlights(in field: Int, of fields: [FieldInfo]) -> [TextPattern] {
+        words.filter { $0.fields.contains(field) }.flatMap { $0.patterns(in: fields[field]) }
+    }
+
+    fileprivate enum Tier: Int, CaseIterable {
+        case whole, wholeJoined, firstWord, firstWordJoined, start, laterWord, wordStart, otherForm, inside
+
+        /// Whether only a forgiving search has this tier. It tells finished words from their starts.
+        var isForgiving: Bool { self != .whole && self != .start && self != .wordStart && self != .inside }
+    }
+}
+
+extension TypedWord {
+    /// Nil for fewer than two words.
+    package init?(phraseOf words: [TypedWord]) {
+        guard words.count > 1 else { return nil }
+        let bytes = Array(words.map(\.typed.bytes).joined(separator: [0x20]))
+        self.init(TextPattern(bytes: bytes, place: .anywhere), fields: words[0].fields)
+        isForgiving = words.allSatisfy(\.isForgiving)
+    }
+
+    fileprivate func patterns(_ tier: Relevance.Tier, in field: FieldInfo) -> [TextPattern] {
+        func finished(_ pattern: TextPattern?) -> [TextPattern] {
+            pattern.map { [TextPattern(bytes: $0.bytes, place: .start, kind: $0.kind, endsWord: true)] } ?? []
+        }
+        let patterns: [TextPattern] =
+            switch tier {
+            case .whole: [typed.at(.whole)]
+            case .wholeJoined: finished(joined).map { $0.at(.whole) }
+            case .firstWord: finished(typed)
+            case .firstWordJoined: finished(joined)
+            case .start: [typed.at(.start)]
+            case .laterWord: finished(typed).map { $0.at(.wordStart) }
+            case .wordStart: [typed.at(.wordStart)]
+            case .otherForm:
+                isForgiving ? self.patterns(in: field).filter { $0.bytes != typed.bytes || !$0.isPlain } : []
+            case .inside: [typed]
+            }
+        let loosest = isFreeText ? field.place : typed.place
+        return patterns.filter { $0.place <= loosest }
+    }
+}
+
+// MARK: The cost of a record
+
+extension Relevance {
+    /// One value of a record that some of the words match.
+    package struct Value: Sendable {
+        /// For each word, the cost of its best match; ``noMatch`` if it has none.
+        package var costs = SIMD16<UInt8>(repeating: Relevance.noMatch)
+        /// The letters that the matches account for, in bytes.
+        package var covered = 0
+        /// Whether every word of the value was typed.
+        package var isCovered = false
+        package var field: Int
+        /// In bytes.
+        package var length: Int
+        /// The number of values that the record has in the field. A match among few says more.
+        package var siblings = 1
+
+        package init(field: Int, length: Int) {
+            self.field = field
+            self.length = length
+        }
+
+        /// The value of a number field that equals a word.
+        package init(number word: Int, field: Int) {
+            self.init(field: field, length: 0)
+            costs[word] = UInt8(TypedWord.Cost.otherForm)
+            isCovered = true
+        }
+
+        @inline(__always)
+        package mutating func record(_ match: TypedWord.Match, forWordAt word: Int) {
+            costs[word] = UInt8(truncatingIfNeeded: match.cost)
+            covered += match.covered
+        }
+    }
+
+    package static let noMatch: UInt8 = 24
+    /// For each value that the words are spread over.
+    private static let spread = 6
+    /// For a value with words that were not typed.
+    private static let untyped = 3
+
+    /// The cost of a record, given its matching values; and the size of those that count, to break ties.
+    ///
+    /// It takes the value that accounts best for the words, then the best for those that are left, and so on.
+    /// The first value's field is added as a fraction, so that an earlier field wins a tie.
+    @inline(__always)
+    package static func cost(of values: UnsafeBufferPointer<Value>, wordCount: Int) -> (
+        cost: Int, length: Int
+    ) {
+        var open = (1 << wordCount) - 1
+        var total = (cost: 0, length: 0)
+        var firstField: Int?
+        while open != 0 {
+            var best = (gain: 0, order: 0, words: 0, index: 0)
+            for index in values.indices {
+                var gain = -spread - (values[index].isCovered ? 0 : untyped)
+                var words = 0
+                for word in 0..<wordCount where open >> word & 1 == 1 && values[index].costs[word] < noMatch {
+                    gain += Int(noMatch - values[index].costs[word])
+                    words |= 1 << word
+                }
+                // The order of a record's tags must not matter.
+                let order = values[index].field << 44 | values[index].length << 12 | words
+                if gain > best.gain || (gain == best.gain && order < best.order) {
+                    best = (gain, order, words, index)
+                }
+            }
+            guard best.words != 0 else { break }
+            open &= ~best.words
+            total.cost -= best.gain
+            total.length += values[best.index].length << 8 + min(values[best.index].siblings, 15)
+            firstField = firstField ?? values[best.index].field
+        }
+        return ((total.cost + wordCount * Int(noMatch)) << 14 | min(firstField ?? .max, 0x3FFF), total.length)
+    }
+}

@@ -1,0 +1,28 @@
+/// A page that is being filled, best rows first.
+struct PageBuilder {
+    let wanted: Int
+    /// The matches that are not on the page yet, by segment. It is not kept up once the page is full.
+    var unranked: [RowSet]
+    let segmentSize: Int
+    var rows: [Int] = []
+
+    var missing: Int { wanted - rows.count }
+
+    mutating func take(_ found: [Int]) {
+        rows += found
+        guard missing > 0 else { return }
+        for row in found { unranked[row / segmentSize].remove(row % segmentSize) }
+    }
+
+    mutating func takeInSourceOrder(_ select: (_ segment: Int, RowSet) -> RowSet) {
+        var found: [Int] = []
+        let missing = missing
+        for segment in unranked.indices where found.count < missing && !unranked[segment].isEmpty {
+            select(segment, unranked[segment]).visitWhile({
+                found.append(segment * segmentSize + $0)
+                return found.count < missing
+            })
+        }
+        take(found)
+    }
+}

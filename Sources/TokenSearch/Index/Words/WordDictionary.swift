@@ -1,0 +1,132 @@
+/// The words of an index's text, among which slips are looked up.
+///
+/// It only grows. A word that no record has any more does no harm, since each near word is tried on the rows.
+struct WordDictionary: Sendable {
+    /// A word that is near a typed one, or the start of a word that is.
+    struct Near: Hashable {
+        var letters: [UInt32]
+        var distance: Int
+        var isPrefix: Bool
+    }
+
+    /// So few words are sorted anew for each look-up.
+    private static let mostRecent = 128
+
+    /// The words as of the last build.
+    private var built: Deferred<SortedWords>
+    /// The words of later edits. Each run is under half as long as the one before, as in a log-structured tree.
+    private var runs: [SortedWords] = []
+    private var recent = Interner()
+
+    /// `fill` adds the folded values whose words are wanted.
+    init(fill: (inout Collector) -> Void) {
+        var collector = Collector()
+        fill(&collector)
+        built = Deferred(SortedWords(collector.words.strings))
+    }
+
+    var byteCount: Int { runs.reduce(built.value.byteCount + recent.byteCount) { $0 + $1.byteCount } }
+
+    /// The number of words that edits have brought, some of which may have been there before.
+    var addedCount: Int { runs.reduce(0) { $0 + $1.count } }
+    var count: Int { built.value.count + addedCount }
+
+    mutating func add(wordsOf folded: [UInt8]) {
+        var collector = Collector()
+        swap(&collector.words, &recent)
+        folded.withUnsafeBufferPointer { collector.add($0) }
+        guard collector.words.count > Self.mostRecent else { return swap(&collector.words, &recent) }
+        while let last = runs.last, last.count <= 2 * collector.words.count {
+            runs.removeLast().visit { _ = collector.words.number(of: $0) }
+        }
+        runs.append(SortedWords(collector.words.strings))
+    }
+
+    /// The words within `limit` of `typed`, and the starts of words within `prefixLimit`.
+    func words(near typed: [UInt32], limit: Int, prefixLimit: Int) -> Set<Near> {
+        let table = SlipTable(typed: typed, limit: limit)
+        let alphabet = typed.first.flatMap(SlipCosts.alphabet)
+        var near: Set<Near> = []
+        for words in [built.value] + runs + (recent.count > 0 ? [SortedWords(recent.strings)] : []) {
+            words.walk(table, alphabet: alphabet) { depth, isWord in
+                let distance = table.cost(at: depth)
+                guard distance <= limit, distance > 0, isWord || distance <= prefixLimit else { return }
+                let letters = table.word(upTo: depth)
+                if isWord { near.insert(Near(letters: letters, distance: distance, isPrefix: false)) }
+                if distance <= prefixLimit {
+                    near.insert(Near(letters: letters, distance: distance, isPrefix: true))
+                }
+            }
+        }
+        return near
+    }
+
+    /// Gathers the distinct words of folded values.
+    struct Collector {
+        fileprivate var words = Interner()
+
+        /// Adds each word, and each run of words with only punctuation between them: O'Connor as `oconnor` too.
+        mutating func add(_ value: Bytes) {
+            var position = Words.skippingSeparators(from: 0, to: value.count, in: value)
+            while position < value.count {
+                let start = position
+                let isWhole = Self.readWord(in: value, from: &position)
+                if position > start { _ = words.number(of: value.part(start..<position)) }
+                var next = position
+                // The rest of a word with a digit or an ideograph in it can have no slip.
+                while position < value.count, !Words.isSeparator(value.scalar(at: &next)) { position = next }
+                let end = position
+                position = Words.skippingSeparators(from: end, to: value.count, in: value)
+                if isWhole, position < value.count, !value.part(end..<position).contains(0x20) {
+                    addRuns(in: value, from: start)
+                }
+            }
+        }
+
+        /// Moves past the letters that can have a slip, and returns whether the word ends there.
+        @inline(__always)
+        private static func readWord(in value: Bytes, from position: inout Int) -> Bool {
+            var length = 0
+            var next = position
+            while position < value.count {
+                let scalar = value.scalar(at: &next)
+                if Words.isSeparator(scalar) { break }
+                guard length < SlipTable.longestWord, SlipCosts.alphabet(of: scalar) != nil else {
+                    return false
+                }
+                length &+= 1
+                position = next
+            }
+            return true
+        }
+
+        @inline(never)
+        private mutating func addRuns(in value: Bytes, from start: Int) {
+            var letters: [UInt8] = []
+            var position = start
+            while letters.count < SlipTable.longestWord {
+                let word = position
+                let isWhole = Self.readWord(in: value, from: &position)
+                letters += value[word..<position]
+                letters.withUnsafeBufferPointer { _ = words.number(of: $0) }
+                let next = Words.skippingSeparators(from: position, to: value.count, in: value)
+                guard isWhole, next < value.count, !value.part(position..<next).contains(0x20) else { return }
+                position = next
+            }
+        }
+    }
+}
+
+extension WordDictionary {
+    init(from reader: inout IndexReader) throws {
+        built = try reader.section(
+            fallback: { SortedWords(ByteStrings()) }, read: { try SortedWords(from: &$0) })
+        runs = try (0..<reader.int(in: 0...64)).map { _ in try SortedWords(from: &reader) }
+    }
+
+    func write(to writer: inout IndexWriter) {
+        writer.writeSection { built.value.write(to: &$0) }
+        writer.write(runs.count + 1)
+        for run in runs + [SortedWords(recent.strings)] { run.write(to: &writer) }
+    }
+}

@@ -1,0 +1,90 @@
+/// The rows of a text column that hold each word, by a hash of the word and the two letters after it.
+///
+/// Keys are sorted, so a range of them gives a word's rows, and a narrower range the rows where typed letters
+/// run on into the next word. Hashes collide, so the rows are only candidates.
+struct WordPostings: Sendable {
+    /// From the top, a key has 19 bits of the word, 6 and 5 of the next letters, and 1 for a space between.
+    private enum Key {
+        static let seed: UInt32 = 0x811C_9DC5
+
+        @inline(__always)
+        static func hash(_ hash: UInt32, adding letter: UInt32) -> UInt32 { (hash ^ letter) &* 0x0100_0193 }
+
+        @inline(__always)
+        static func word(_ hash: UInt32) -> UInt32 { ((hash &* 0x9E37_79B1) >> 13) << 12 }
+
+        @inline(__always)
+        static func next(_ first: UInt32, _ second: UInt32) -> UInt32 {
+            (first & 63) << 6 | (second & 31) << 1
+        }
+    }
+
+    private let postings: Postings
+
+    init(_ values: ByteStrings) {
+        postings = Postings(rowCount: values.count) { collector in
+            values.withValues { values in
+                for row in 0..<values.count { Self.add(values[row], row: row, to: &collector) }
+            }
+        }
+    }
+
+    @inline(__always)
+    private static func add(_ value: Bytes, row: Int, to collector: inout Postings.Collector) {
+        var position = Words.skippingSeparators(from: 0, to: value.count, in: value)
+        while position < value.count {
+            var hash = Key.seed
+            var next = position
+            while position < value.count, case let letter = value.scalar(at: &next),
+                !Words.isSeparator(letter)
+            {
+                hash = Key.hash(hash, adding: letter)
+                position = next
+            }
+            let end = position
+            position = Words.skippingSeparators(from: end, to: value.count, in: value)
+            var key = Key.word(hash) | (value.part(end..<position).contains(0x20) ? 1 : 0)
+            if position < value.count {
+                next = position
+                let first = value.scalar(at: &next)
+                next = Words.skippingSeparators(from: next, to: value.count, in: value)
+                key |= Key.next(first, next < value.count ? value.scalar(at: &next) : 0)
+            }
+            collector.add(key, row: row)
+        }
+    }
+
+    var byteCount: Int { postings.byteCount }
+
+    /// The rows that may have `letters` as one word, as the start of several, or either.
+    func rows(spelling letters: [UInt8], asOneWord: Bool, asSeveral: Bool, acrossSpaces: Bool) -> RowSet {
+        let allowsSpace = acrossSpaces && letters.count >= TextMatcher.shortestAcrossSpace.endingWord
+        var sets: [Int] = []
+        letters.withUnsafeBufferPointer { letters in
+            var hash = Key.seed
+            var position = 0
+            while position < letters.count {
+                hash = Key.hash(hash, adding: letters.scalar(at: &position))
+                guard asSeveral, position < letters.count else { continue }
+                var next = position
+                let first = letters.scalar(at: &next)
+                let hasSecond = next < letters.count
+                let key = Key.word(hash) | Key.next(first, hasSecond ? letters.scalar(at: &next) : 0)
+                for set in postings.sets(withKeys: key...key | (hasSecond ? 1 : 63))
+                where allowsSpace || postings.key(ofSet: set) & 1 == 0 {
+                    sets.append(set)
+                }
+            }
+            if asOneWord { sets += postings.sets(withKeys: Key.word(hash)...Key.word(hash) | 0xFFF) }
+        }
+        return postings.rows(inAnyOf: sets)
+    }
+}
+
+extension WordPostings {
+    init(from reader: inout IndexReader, maximumRowCount: Int) throws {
+        postings = try Postings(from: &reader, maximumRowCount: maximumRowCount, keysBelow: 1 << 31)
+    }
+
+    func write(to writer: inout IndexWriter) { postings.write(to: &writer) }
+}

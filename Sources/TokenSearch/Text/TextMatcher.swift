@@ -1,0 +1,93 @@
+/// A ``TextPattern`` with its bytes borrowed, to be tried on many values without reference counting.
+struct TextMatcher {
+    /// Short runs of letters turn up across spaces by chance, as `ast` does in "a star". So a match that
+    /// passes over a space needs this many bytes if it ends with a word, and more if it does not.
+    static let shortestAcrossSpace = (endingWord: 3, endingMidWord: 5)
+
+    let needle: Bytes
+    var place: TextPattern.Place
+    let kind: TextPattern.Kind
+    let endsWord: Bool
+
+    /// The first match, from `from` on, in the value `text[value]`.
+    @inline(__always)
+    func find(in text: Bytes, _ value: Range<Int>, from: Int? = nil) -> Range<Int>? {
+        var position = from ?? value.lowerBound
+        if kind != .literal, kind != .alternative { return findJoined(in: text, value, from: position) }
+        while let hit = place.find(needle, in: text, value, from: position) {
+            let end = hit &+ needle.count
+            if !endsWord || Words.isEnd(end, of: value, in: text) {
+                return Range(uncheckedBounds: (hit, end))
+            }
+            position = hit &+ 1
+        }
+        return nil
+    }
+
+    @inline(never)
+    private func findJoined(in text: Bytes, _ value: Range<Int>, from: Int) -> Range<Int>? {
+        guard place > .start else {
+            let start = Words.skippingSeparators(from: value.lowerBound, to: value.upperBound, in: text)
+            guard start >= from, let end = endOfJoined(at: start, in: text, value) else { return nil }
+            let isWhole =
+                Words.skippingSeparators(from: end, to: value.upperBound, in: text) == value.upperBound
+            return place == .start || isWhole ? start..<end : nil
+        }
+        var position = from
+        while let start = TextPattern.Place.wordStart.find(
+            needle.part(0..<1), in: text, value, from: position)
+        {
+            if let end = endOfJoined(at: start, in: text, value) { return start..<end }
+            position = start &+ 1
+        }
+        return nil
+    }
+
+    /// Where the needle ends if its letters stand from `start` on, with or without separators between them.
+    @inline(__always)
+    private func endOfJoined(at start: Int, in text: Bytes, _ value: Range<Int>) -> Int? {
+        var position = start
+        var matched = 0
+        var passedSpace = false
+        while matched < needle.count {
+            guard position < value.upperBound else { return nil }
+            let letter = position
+            let scalar = text.scalar(at: &position)
+            if Words.isSeparator(scalar) {
+                passedSpace = passedSpace || scalar == 0x20
+                continue
+            }
+            let width = position &- letter
+            guard matched &+ width <= needle.count, needle.holds(text.part(letter..<position), at: matched)
+            else {
+                return nil
+            }
+            matched &+= width
+        }
+        let isEnd = Words.isEnd(position, of: value, in: text)
+        let shortest = isEnd ? Self.shortestAcrossSpace.endingWord : Self.shortestAcrossSpace.endingMidWord
+        if passedSpace, needle.count < shortest || kind == .punctuated { return nil }
+        if kind == .split, position &- start == needle.count { return nil }
+        return isEnd || !endsWord ? position : nil
+    }
+}
+
+extension TextPattern.Place {
+    /// The first position, from `from` on, where `needle` stands in this place of the value `text[value]`.
+    @inline(__always)
+    func find(_ needle: Bytes, in text: Bytes, _ value: Range<Int>, from: Int? = nil) -> Int? {
+        var position = from ?? value.lowerBound
+        switch self {
+        case .whole, .start:
+            let length = value.upperBound &- value.lowerBound
+            let fits = self == .whole ? length == needle.count : length >= needle.count
+            return fits && position == value.lowerBound && text.holds(needle, at: position) ? position : nil
+        case .wordStart, .anywhere:
+            while let hit = text.find(needle, from: position, to: value.upperBound) {
+                if self == .anywhere || Words.isStart(hit, of: value, in: text) { return hit }
+                position = hit &+ 1
+            }
+            return nil
+        }
+    }
+}
