@@ -160,6 +160,7 @@ struct Edit {
 
     private mutating func pick(_ suggestion: SearchSuggestion) {
         guard suggestion.kind != .recent else { return enter(suggestion.text) }
+        if let reading = suggestion.reading { return take(reading, queryText: suggestion.text) }
         let caret = state.caret ?? state.text.length
         let parsed = parsed(caret: caret)
         var replaced = caret..<caret
@@ -177,6 +178,17 @@ struct Edit {
         state.removeWords(replaced)
         if let id = suggestion.replacedToken { replaceToken(id) { _ in nil } }
         state.insert(token)
+        state.contents.run = .init()
+    }
+
+    private mutating func take(_ reading: SearchSuggestion.Reading, queryText: String) {
+        guard state.text == reading.typed else { return }
+        if rules.triggers.contains(.suggestion) {
+            state.setText(reading.remainingText)
+            for token in reading.tokens { state.insert(maker.adopt(token)) }
+        } else {
+            state.setText(queryText + " ")
+        }
         state.contents.run = .init()
     }
 

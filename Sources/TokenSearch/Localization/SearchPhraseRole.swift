@@ -113,6 +113,16 @@ extension SearchPhraseRole {
     static let few = Self("few")
     static let twoDaysAgo = Self("twoDaysAgo")
     static let inTwoDays = Self("inTwoDays")
+    /// Words that a verb follows: "I", "could".
+    static let beforeVerb = Self("beforeVerb")
+    /// Words of praise, which a request may have and no field can test.
+    static let praise = Self("praise")
+    static let weekends = Self("weekends")
+    /// After a length of time: "{0} from now".
+    static let ahead = Self("ahead")
+    /// Between a length of time and a day: "from {0}".
+    static let countedFrom = Self("countedFrom")
+    static let thousand = Self("thousand")
     /// In order, from "first".
     static let ordinals = Self("ordinals")
     /// In order, from "twenties".

@@ -6,11 +6,30 @@ final class Batch {
     private var request = SearchRequest()
     private var handlers: [(Aggregates) -> Void] = []
 
+    private var sampleHandler: (([SampleRecord]) -> Void)?
+
+    /// Gives the values of one record's field.
+    typealias SampleRecord = (_ field: Int) -> [String]
+
     var questionCount: Int { handlers.count }
 
     func page(_ page: SearchRequest.Page, then handle: @escaping (Aggregates) -> Void) {
         request.page = page
         handlers.append(handle)
+    }
+
+    /// Asks for a few records to look at. They take the request's page, but do not become the results.
+    func sample(
+        _ filter: SearchFilter, rankedBy ranking: SearchFilter, limit: Int,
+        then handle: @escaping ([SampleRecord]) -> Void
+    ) {
+        page(SearchRequest.Page(filter: filter, ranking: ranking, range: 0..<limit)) { _ in }
+        sampleHandler = handle
+    }
+
+    /// Hands over the page's records if they are a sample, and returns whether they are.
+    func deliver(sample records: @autoclosure () -> [SampleRecord]) -> Bool {
+        sampleHandler?(records()) != nil
     }
 
     func count(_ filter: SearchFilter, then handle: @escaping (Int?) -> Void) {
@@ -58,5 +77,6 @@ final class Batch {
     func discard() {
         request = SearchRequest()
         handlers = []
+        sampleHandler = nil
     }
 }

@@ -4,11 +4,11 @@
 final class Planner {
     /// In the order in which they run.
     private enum Phase: CaseIterable {
-        case checkTokens, resolveMarkers, settleDraft, suggest, search, findSlips, searchCorrected,
-            findWaysOut, respellTogether
+        case checkTokens, resolveMarkers, settleDraft, suggest, lookUpValues, search, findSlips,
+            searchCorrected, readPhrase, findWaysOut, respellTogether
 
         /// Whether later phases wait for this one's answers. Other questions travel with the next request.
-        var isAwaited: Bool { self != .checkTokens && self != .suggest }
+        var isAwaited: Bool { ![.checkTokens, .suggest, .lookUpValues].contains(self) }
     }
 
     let context: SearchContext
@@ -21,6 +21,7 @@ final class Planner {
 
     private var suggestions: SuggestionPlanner?
     private var facets: FacetPlanner?
+    private var phrases: PhrasePlanner?
     private var waysOut: WayOutPlanner?
     /// Set once the back end has found slips: a replacement or nil for each word.
     private var corrected: (slips: SlipPlanner, replacements: [String?])?
@@ -51,6 +52,7 @@ final class Planner {
         while let phase = phases.first {
             // A way out can take two round trips, and the last phase needs to know that there is none.
             if phase == .respellTogether, batch.pending != nil { break }
+            if phase == .readPhrase, isReadingPhrase(texts: texts) { break }
             phases.removeFirst()
             let asked = batch.questionCount
             run(phase, texts: texts)
@@ -66,6 +68,7 @@ final class Planner {
             metadata.correction = slips.correction(replacements) { texts($0, 4) }
         }
         metadata.suggestions = suggestions?.finish { texts($0, 12) } ?? []
+        metadata.suggestions = phrases?.adding(to: metadata.suggestions) ?? metadata.suggestions
         metadata.facets = facets?.finish() ?? []
         metadata.waysOut = waysOut?.finish() ?? []
         return metadata
@@ -77,9 +80,13 @@ final class Planner {
         case .resolveMarkers: context.resolveMarkers(in: searched.term)
         case .settleDraft: if input.wantsResults { settleDraft() }
         case .suggest: suggestions = input.suggestions.flatMap { SuggestionPlanner.plan(context, typed, $0) }
+        case .lookUpValues:
+            phrases = PhrasePlanner(context, typed)
+            phrases?.lookUpEarly()
         case .search: if input.wantsResults { search() }
         case .findSlips: if input.wantsResults { findSlips(texts: texts) }
         case .searchCorrected: searchCorrected()
+        case .readPhrase: searchReading()
         case .findWaysOut:
             if input.wantsResults, metadata.total == 0 { waysOut = WayOutPlanner.plan(context, searched) }
         case .respellTogether: waysOut?.respellTogether(searched)
@@ -133,6 +140,28 @@ final class Planner {
         }
         askForPage(
             of: metadata.total == 0 ? term : slips.term(keepingTypedBeside: replacements), rankedBy: term)
+    }
+
+    private var typedResults: PhrasePlanner.TypedResults {
+        PhrasePlanner.TypedResults(
+            filter: metadata.filter, ranking: metadata.ranking, total: metadata.total,
+            isCorrected: corrected != nil && metadata.total != 0)
+    }
+
+    /// Whether the reading has more to ask.
+    private func isReadingPhrase(texts: PageTexts) -> Bool {
+        phrases?.advance(typedResults) { texts($0, 12) } ?? false
+    }
+
+    /// Shows the results of the phrase's reading if the words as typed find nothing.
+    private func searchReading() {
+        metadata.reading = phrases?.suggestion
+        guard input.wantsResults, let (query, correction) = phrases?.replacement(for: typedResults) else {
+            return
+        }
+        corrected = nil
+        metadata.correction = correction
+        askForPage(of: query, rankedBy: query)
     }
 
     private func askForPage(of term: Term, rankedBy ranked: Term) {

@@ -16,6 +16,8 @@ public struct SearchOptions: Sendable {
     public var suggests: Bool
     /// Makes this search exact, although the schema is forgiving.
     public var isExact = false
+    /// Works out ``SearchResults/reading`` even when the words find something. It needs a forgiving schema.
+    public var readsPhrases = false
     /// The calendar, the clock and the language.
     public var environment: SearchEnvironment
 

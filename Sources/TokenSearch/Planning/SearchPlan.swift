@@ -13,7 +13,10 @@ struct SearchPlan<Record: Sendable> {
     func nextRequest() -> SearchRequest? { planner.nextRequest(texts: texts) }
 
     mutating func receive(_ response: SearchResponse<Record>, to request: SearchRequest) {
-        if request.page != nil { records = response.records }
+        let fields = schema.fields
+        let isSample = planner.context.batch.deliver(
+            sample: response.records.map { record in { fields[$0].strings(of: record) } })
+        if request.page != nil, !isSample { records = response.records }
         planner.context.batch.deliver(response.aggregates)
     }
 

@@ -5,6 +5,7 @@ struct ResultMetadata: Sendable {
     /// The part of the filter that is highlighted.
     var ranking = SearchFilter.everything
     var correction: SearchCorrection?
+    var reading: SearchSuggestion?
 
     /// Nil if the back end cannot tell.
     var total: Int? = 0

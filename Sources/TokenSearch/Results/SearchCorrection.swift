@@ -9,10 +9,15 @@ public struct SearchCorrection: Hashable, Sendable {
     /// The label of the action that searches as typed: "Search instead for godfater".
     public let undoLabel: String
 
-    init(text: String, typed: String, strings: SearchStrings) {
+    /// The words of a sentence that were left out, which the notice names too.
+    public let ignoredWords: [String]
+
+    init(text: String, typed: String, ignoredWords: [String] = [], strings: SearchStrings) {
         self.text = text
         self.typed = typed
-        notice = strings(.showingResultsFor, text)
+        self.ignoredWords = ignoredWords
+        let ignored = strings(.ignoredWords, strings.join(ignoredWords, with: .list))
+        notice = strings(.showingResultsFor, text) + (ignoredWords.isEmpty ? "" : " · " + ignored)
         undoLabel = strings(.searchAsTyped, typed)
     }
 }

@@ -30,6 +30,10 @@ public struct SearchResults<Record: Sendable>: RandomAccessCollection, Sendable 
     public var warnings: [SearchWarning] { metadata.query.warnings }
     /// The suggestions, best first, if they were asked for.
     public var suggestions: [SearchSuggestion] { metadata.suggestions.flatMap(\.suggestions) }
+    /// The plain words read as tokens, even if those find nothing; nil if they say nothing or are a title.
+    ///
+    /// Set ``SearchOptions/readsPhrases`` to get it from every search. Search for its `text` to take it.
+    public var reading: SearchSuggestion? { metadata.reading }
     /// The facets that were asked for.
     public var facets: [SearchFacet] { metadata.facets }
     /// When nothing matches: the changes to the query that would give results.

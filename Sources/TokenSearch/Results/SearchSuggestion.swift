@@ -4,7 +4,7 @@ public struct SearchSuggestion: Identifiable, Hashable, Sendable {
     public enum Kind: String, Hashable, Sendable {
         /// A preset, as a token.
         case preset
-        /// A field's value or range, as a token.
+        /// A field's value or range, as a token; or the reading of a phrase, as several.
         case value
         /// A field's name, as text that ends in a colon.
         case field
@@ -24,7 +24,7 @@ public struct SearchSuggestion: Identifiable, Hashable, Sendable {
     public internal(set) var icon: String?
     /// The suggestion's colour.
     public internal(set) var color: SearchColor?
-    /// The token that picking makes, or nil if picking enters text.
+    /// The token that picking makes, or nil if picking enters text or this is a reading.
     public internal(set) var token: SearchToken?
     /// What picking enters, as query text.
     public let text: String
@@ -34,9 +34,10 @@ public struct SearchSuggestion: Identifiable, Hashable, Sendable {
     var span = 1
     /// A token that was only the start of this one, and that picking replaces.
     var replacedToken: SearchToken.ID?
+    var reading: Reading?
 
     /// The same for the same suggestion after every keystroke.
-    public var id: String { kind.rawValue + " " + text }
+    public var id: String { (isReading ? "reading" : kind.rawValue) + " " + text }
 
     /// Whether this is a declared token that no record would match.
     public var isEmpty: Bool { count == 0 }

@@ -11,6 +11,8 @@ package final class Catalog: Sendable {
     package let choiceFields: [Int]
     /// For the letters of each of the app's synonyms, those of the others in its groups.
     let synonymsByLetters: [[UInt8]: [[UInt8]]]
+    /// Empty unless the schema is forgiving.
+    let phraseFields: PhraseFields
     private let fieldsByKey: [String: Int]
     private let presetsByKey: [String: Int]
     private let faults: [String]
@@ -97,6 +99,8 @@ package final class Catalog: Sendable {
         self.faults = faults
         self.fieldsByKey = fieldsByKey
         self.presetsByKey = presetsByKey
+        phraseFields = PhraseFields(
+            fields: settings.isForgiving ? fields : [], presets: presets, recordNames: settings.recordNames)
         searchedFields = fields.indices.filter { fields[$0].isSearched }
         searchedNames = searchedFields.map { fields[$0].name }
         choiceFields = fields.indices.filter { fields[$0].kind.isChoice }

@@ -31,6 +31,8 @@ extension SearchSchema {
 package struct SchemaSettings: Sendable {
     package var isForgiving = false
     package var synonyms: [[String]] = []
+    /// What users call the records.
+    package var recordNames: [String] = []
     package var rank: (field: String, isDescending: Bool)?
 
     var synonymsByLetters: [[UInt8]: [[UInt8]]] {

@@ -205,7 +205,7 @@ struct TokenMaker: Sendable {
         let long = strings(.fieldAndValue, field.label, value)
         // "1990s" and "Last week" need no field's name, unless another field could be meant.
         let isDecades = values.allSatisfy { labels.decadeLabel(for: $0) != nil }
-        let rivals = catalog.fields.filter { $0.kind == .date || (isDecades && $0.isDeclaredAsYears) }
+        let rivals = catalog.fields.filter { field.kind == .date ? $0.kind == .date : $0.isDeclaredAsYears }
         guard field.kind == .date || isDecades, rivals.count == 1, catalog.isForgiving else {
             return .init(long: long, short: long)
         }

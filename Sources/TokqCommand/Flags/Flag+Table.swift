@@ -1,4 +1,5 @@
 import Foundation
+import TokenSearch
 import TokqTable
 
 extension Flag {
@@ -32,6 +33,22 @@ extension Flag {
         Flag("exact", nil, "match text as it is typed; the default when run once") { run, _ in
             run.isForgiving = false
         },
+        Flag("interpret", nil, "forgive, and read plain phrases such as '90s comedies' as tokens") { run, _ in
+            run.interprets = true
+        },
+        Flag("called", .text("A,B"), "what the records are called in phrases; default: the file's name") {
+            $0.recordNames = list($1)
+        },
+        Flag(
+            "language", .text("CODE"),
+            "of labels and phrases, such as de or pt-BR; default: from LC_ALL or LANG"
+        ) { run, code in
+            guard let locale = Locale(setting: code) else {
+                let known = SearchStrings.languages.joined(separator: ", ")
+                throw Failure("--language takes a language code such as \(known), not '\(code)'")
+            }
+            run.locale = locale
+        },
         Flag(
             "rank", .text("[-]FIELD"), "put the largest first among equal matches; a minus sign, the smallest"
         ) { $0.rank = $1 },
@@ -63,10 +80,15 @@ extension Flag {
 
     static let reading = [
         Flag("type", .text("FIELD=KIND"), "set a kind (\(kinds)); repeatable") { run, text in
-            guard let sign = text.lastIndex(of: "="),
-                let kind = Column.Kind(rawValue: String(text[sign...].dropFirst()))
-            else { throw Failure("--type takes FIELD=KIND, where KIND is one of \(kinds), not '\(text)'") }
-            run.reading.kinds.append((String(text[..<sign]), kind))
+            let sign = text.lastIndex(of: "=")
+            let name = String(text[..<(sign ?? text.endIndex)])
+            let kindName = String(text.dropFirst(name.count + 1))
+            let unit = units[kindName]
+            guard let kind = unit == nil ? Column.Kind(rawValue: kindName) : .number else {
+                throw Failure("--type takes FIELD=KIND, where KIND is one of \(kinds), not '\(text)'")
+            }
+            run.reading.kinds.append((name, kind))
+            if let unit { run.units.append((name, unit)) }
         },
         Flag("input", of: FileFormat.self, "read the input as this format") { $0.reading.format = $1 },
         Flag("delimiter", .text("C"), "split cells at this character, or at tab") { run, text in
@@ -113,7 +135,9 @@ extension Flag {
         Flag("man", nil, "print the man page") { run, _ in run.page = .manual },
     ]
 
-    private static let kinds = Column.Kind.allCases.map(\.rawValue).joined(separator: ", ")
+    private static let units: [String: SearchUnit] = ["bytes": .bytes, "seconds": .seconds]
+    private static let kinds = (Column.Kind.allCases.map(\.rawValue) + units.keys.sorted()).joined(
+        separator: ", ")
 
     private static func list(_ text: String) -> [String] {
         text.split(separator: ",", omittingEmptySubsequences: false).map {

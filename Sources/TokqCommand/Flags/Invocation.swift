@@ -1,4 +1,5 @@
 import Foundation
+import TokenSearch
 import TokqTable
 
 /// What the command line asks for.
@@ -32,6 +33,11 @@ struct Invocation: Sendable {
     var isStrict = false
     /// Nil for the default: forgiving on the screen, and exact when run once.
     var isForgiving: Bool?
+    var interprets = false
+    var recordNames: [String]?
+    var locale: Locale?
+    /// The number fields that `--type` gave a unit.
+    var units: [(field: String, unit: SearchUnit)] = []
     var rank: String?
     let timeZone: TimeZone
     var now: Date?
@@ -71,8 +77,12 @@ extension Invocation {
             guard let value = flag.value == nil ? "" : attached ?? rest.popFirst() else {
                 throw Failure("--\(flag.name) needs a value: \(flag.synopsis)")
             }
+            let unitCount = units.count
             try flag.apply(value, to: &self)
-            if Flag.reading.contains(where: { $0.name == flag.name }) { readingFlag = flag.name }
+            // A store keeps no units, so they can be given when it is searched too.
+            if Flag.reading.contains(where: { $0.name == flag.name }), units.count == unitCount {
+                readingFlag = flag.name
+            }
         }
         guard files.count <= 1 else {
             throw Failure(
@@ -89,6 +99,9 @@ extension Invocation {
         if query != nil, initialQuery != nil {
             throw Failure("--query runs once and --initial opens the screen; pass one of them")
         }
+        if interprets, isForgiving == false {
+            throw Failure("--interpret is forgiving, so it does not go with --exact")
+        }
         let loadsStore = store != nil && file != nil
         if let readingFlag, file == nil, store != nil || demo ?? .cities != .cities {
             throw Failure("--\(readingFlag) applies only while a file is read")
@@ -97,5 +110,17 @@ extension Invocation {
         if loadsStore, runsOnce || initialQuery != nil {
             throw Failure("a file with --store is only loaded; to search the store, leave the file out")
         }
+    }
+}
+
+extension Locale {
+    /// The locale for a code such as `de`, `pt-BR` or `ja_JP.UTF-8`. Nil if it names no language, as `C` does.
+    init?(setting: String) {
+        let identifier = String(setting.prefix { $0 != "." && $0 != "@" })
+        let language = identifier.prefix(while: \.isLetter).lowercased()
+        guard (2...3).contains(language.count),
+            Locale(identifier: "en").localizedString(forLanguageCode: language) ?? language != language
+        else { return nil }
+        self.init(identifier: identifier)
     }
 }

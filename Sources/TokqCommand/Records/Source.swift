@@ -27,6 +27,14 @@ struct Source<Record: Sendable> {
     let open: (Use, SearchSchema<Record>) throws -> any SearchBackend<Record>
 }
 
+extension Source {
+    /// What the records are called unless the user says: "films" for `data/films.jsonl`.
+    var recordName: String {
+        let name = title.split(separator: "/").last ?? ""
+        return String(name.prefix { $0 != "." && $0 != "(" })
+    }
+}
+
 /// How an example app's field differs from the one that a file gets.
 struct Presentation {
     var configuration = SearchConfiguration()

@@ -12,7 +12,14 @@ extension Job {
             return .found
         }
 
-        let text = invocation.query ?? invocation.initialQuery ?? ""
+        var text = invocation.query ?? invocation.initialQuery ?? ""
+        var backend: (any SearchBackend<Record>)?
+        // Which fields a phrase is about is not known until it has been read.
+        if source.schema.catalog.isForgiving, try parse(text).term.parts.contains(where: \.isPlainWord) {
+            let opened = try source.open(.oneSearch(fields: Set(source.columns.indices)), source.schema)
+            if invocation.interprets { text = try await interpret(text, in: opened) }
+            backend = opened
+        }
         let query = try parse(text)
         let use = FieldUse(of: query, catalog: source.schema.catalog, searched: searchedFields)
         var options = options
@@ -33,14 +40,14 @@ extension Job {
         try reportDoubts(about: compared)
 
         let needed = options.suggests ? Set(source.columns.indices) : use.fields.union(compared)
-        let results = try await source.open(.oneSearch(fields: needed), source.schema).results(
+        let results = try await (backend ?? source.open(.oneSearch(fields: needed), source.schema)).results(
             for: text, options: options)
         for warning in results.warnings { try warn(warning.message) }
         if let correction = results.correction { console.tell(correction.notice) }
         try printIfAsked(query: query.description)
 
         if options.suggests {
-            let tokens = results.suggestions.filter { $0.token != nil }
+            let tokens = results.suggestions.filter { $0.token != nil || $0.isReading }
             try print(pairs: tokens.map { ($0.text, $0.count.map(String.init) ?? "") })
             return Tokq.Status(found: !tokens.isEmpty)
         }
@@ -80,6 +87,12 @@ extension Job {
             pairs: source.valueCounts(
                 of: source.columns[field], in: results.records, calendar: options.environment.calendar,
                 limit: invocation.limit))
+    }
+}
+
+extension Term {
+    fileprivate var isPlainWord: Bool {
+        if case .text = self { true } else { false }
     }
 }
 

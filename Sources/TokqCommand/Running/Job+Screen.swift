@@ -17,7 +17,9 @@ extension Job {
         configuration.environment = options.environment
         if backend.isRemote { configuration.debounce = 0.08 }
         let session = SearchSession(backend, configuration: configuration)
-        if let text = invocation.initialQuery { session.send(.enteredQuery(text)) }
+        if let text = invocation.initialQuery {
+            session.send(.enteredQuery(invocation.interprets ? try await interpret(text, in: backend) : text))
+        }
 
         let rows = RowCache(source)
         let columns = shownFields.map { [source] field in

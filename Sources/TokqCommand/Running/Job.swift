@@ -17,20 +17,18 @@ struct Job<Record: Sendable> {
 
     init(_ source: Source<Record>, _ invocation: Invocation, on console: Console, isInteractive: Bool) throws
     {
-        (self.source, self.invocation, self.console) = (source, invocation, console)
-        var calendar = Calendar(identifier: .gregorian)
-        calendar.timeZone = invocation.timeZone
-        // The rest of tokq speaks English, whatever the locale.
-        let english = Locale(identifier: "en_US_POSIX")
-        options = SearchOptions(
-            environment: SearchEnvironment(calendar: calendar, locale: english) { invocation.now ?? Date() })
+        self.source = source
+        self.invocation = invocation
+        self.console = console
+        options = SearchOptions(environment: Self.environment(for: invocation, on: console))
         searchedFields = source.schema.catalog.searchedFields
         shownFields = Array(source.columns.indices)
 
         if let sort = invocation.sort {
             let isDescending = sort.hasPrefix("-")
             let index = try field(named: isDescending ? String(sort.dropFirst()) : sort, for: "sort")
-            (sortField, options.sort) = (index, SearchSort(by: name(of: index), descending: isDescending))
+            sortField = index
+            options.sort = SearchSort(by: name(of: index), descending: isDescending)
         }
         if let names = invocation.searchedFields {
             searchedFields = try names.map { try field(named: $0, for: "in") }
@@ -45,9 +43,37 @@ struct Job<Record: Sendable> {
             shownFields = try names.map { try field(named: $0, for: "fields") }
         }
         if let rank = invocation.rank { try rankMatches(by: rank) }
+        try applyUnits()
         self.source.schema = self.source.schema.changing {
-            $0.isForgiving = invocation.isForgiving ?? isInteractive
+            $0.isForgiving = invocation.isForgiving ?? (isInteractive || invocation.interprets)
+            $0.recordNames += invocation.recordNames ?? [source.recordName]
         }
+    }
+
+    private static func environment(for invocation: Invocation, on console: Console) -> SearchEnvironment {
+        // The calendar ignores the language, so that `-1w` is the same week in all of them.
+        var calendar = Calendar(identifier: .gregorian)
+        calendar.timeZone = invocation.timeZone
+        let setting = ["LC_ALL", "LANG"].compactMap { console.environment[$0] }.first { !$0.isEmpty }
+        let locale = invocation.locale ?? setting.flatMap(Locale.init(setting:)) ?? Locale(identifier: "en")
+        var environment = SearchEnvironment(calendar: calendar, locale: locale) { invocation.now ?? Date() }
+        // Most terminals would draw the isolates instead of obeying them.
+        environment.strings.isolatesArguments = false
+        return environment
+    }
+
+    private mutating func applyUnits() throws {
+        guard !invocation.units.isEmpty else { return }
+        var fields = source.schema.fields
+        for (typed, unit) in invocation.units {
+            let index = try field(named: typed, for: "type")
+            guard fields[index].kind == .number else {
+                throw Failure("--type: \(name(of: index)) is not a number field, so it cannot have a unit")
+            }
+            fields[index] = fields[index].unit(unit)
+        }
+        source.schema = SearchSchema(
+            fields: fields, presets: source.schema.presets, settings: source.schema.catalog.settings)
     }
 
     private mutating func rankMatches(by typed: String) throws {
@@ -85,6 +111,22 @@ struct Job<Record: Sendable> {
         for doubt in Set(fields).sorted().compactMap({ source.columns[$0].doubt }) {
             try warn(doubt.message, isFatal: doubt.isAmbiguity)
         }
+    }
+
+    /// The query that the reading of a phrase stands for, or the text itself if it has no reading.
+    func interpret(_ text: String, in backend: any SearchBackend<Record>) async throws -> String {
+        var options = options
+        options.limit = 12
+        options.sort = nil
+        options.readsPhrases = true
+        guard let reading = try await backend.results(for: text, options: options).reading else {
+            return text
+        }
+        if !reading.ignoredWords.isEmpty {
+            console.tell(
+                options.environment.strings(.ignoredWords, reading.ignoredWords.joined(separator: ", ")))
+        }
+        return reading.text
     }
 
     func warn(_ message: String, isFatal: Bool = false) throws {

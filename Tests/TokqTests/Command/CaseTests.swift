@@ -37,6 +37,13 @@ struct CaseTests {
         try await check(example, arguments: [file] + (set.args ?? []))
     }
 
+    @Test(arguments: try CaseSet(named: "phrases.json").cases)
+    func aPhraseIsReadAsItsWriterMeant(_ example: Case) async throws {
+        let set = try CaseSet(named: "phrases.json")
+        let file = Self.folder.appendingPathComponent(try #require(set.file)).path
+        try await check(example, arguments: [file] + (set.args ?? []))
+    }
+
     @Test(arguments: try CaseSet(named: "files.json").cases + CaseSet(named: "reports.json").cases)
     func aFileIsReadAsItsAuthorMeant(_ example: Case) async throws { try await check(saved: example) }
 

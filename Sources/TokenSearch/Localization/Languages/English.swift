@@ -82,13 +82,14 @@ extension Language {
             those | it | its | it's | i | i'm | i'd | i've | im | me | my | we | us | our | you |
             your | he | him | his | she | her | they | them | their | there | there's | here | am |
             is | are | was | were | will | would | can | could | may | might | should | shall | of |
-            for | to | at | by | as | into | about | around | from | than | then | so | but | if |
-            s | whether | also | too | just | only | ever | even | still | yet | really | actually |
+            for | to | at | by | as | into | about | around | from | than | then | so | but | if | s |
+            u | id | ive | lets | maybe | perhaps | anyone | anybody | someone | somebody |
+            whether | also | too | just | only | ever | even | still | yet | really | actually |
             very | both | either | together | please | thanks | thank you | hi | hello | hey | ok |
             okay | one | ones | something | anything | everything | kind | kinds | type | types |
             sort | sorts | example | examples | available | possible | wanna | like | thinking |
             wonder | wondering | interested | trying | try | help | let's | lets | up | out | back |
-            sometime | somewhere
+            sometime | anytime | somewhere
             """,
             .verb: """
             make | makes | made | making | done | created | produced | released | published |
@@ -146,6 +147,7 @@ extension Language {
             """,
             .during: "in | on | during | from | of | within | throughout | circa",
             .since: """
+            {0} to now | from {0} to now | from {0} until now | between {0} and now | from {0} to present |
             since {0} | starting {0} | starting from {0} | as of {0} | on or after {0} |
             in or after {0} | no earlier than {0} | from {0} on | from {0} onward | from {0} onwards |
             {0} onward | {0} onwards | {0} or later | {0} and later | {0} or after | {0} or newer |
@@ -211,6 +213,15 @@ extension Language {
                 "twenties | thirties | forties | fifties | sixties | seventies | eighties | nineties",
             .endings:
                 "al | ance | ant | ce | e | ed | er | ful | ic | ical | ics | ing | ion | or | ous | tic | y",
+            .beforeVerb: "i | you | u | we | they | can | could | would | should | must | to | please",
+            .praise: """
+            good | great | best | better | nice | decent | fine | excellent | popular | famous | favorite |
+            favourite | interesting | well | known | highly | top
+            """,
+            .weekends: "weekend",
+            .ahead: "{0} from now | {0} hence | in {0} time",
+            .countedFrom: "from {0}",
+            .thousand: "two thousand | two thousand and",
             .verbEndings: "ing | ed",
             .opposites: "un | non",
         ])

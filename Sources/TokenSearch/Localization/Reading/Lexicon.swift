@@ -39,6 +39,8 @@ final class Lexicon: Sendable {
     let connectives: PatternTable<Connective>
     let numbers: PatternTable<Int>
     let ordinals: PatternTable<Int>
+    /// What a year in words can start with, apart from a century: "two thousand and".
+    let millennia: PatternTable<Int>
     let units: PatternTable<Length>
     let dateWords: PatternTable<DateWord>
     let counted: PatternTable<Counted>
@@ -46,8 +48,10 @@ final class Lexicon: Sendable {
     let shifts: PatternTable<Int>
     /// Their operand is a length of time.
     let durations: PatternTable<SearchPhraseRole>
-    /// Their operand is a decade, a century or a year.
+    /// Their operand is a month, a year or several years.
     let thirds: PatternTable<SearchPhraseRole>
+    /// They stand between a length of time and their operand; the meaning is the direction.
+    let offsets: PatternTable<Int>
     let dateRanges: PatternTable<SearchPhraseRole>
     let amountRanges: PatternTable<SearchPhraseRole>
     /// Whether 3/5/2024 is in May.
@@ -63,18 +67,21 @@ final class Lexicon: Sendable {
         connectives = source.connectives
         numbers = source.numbers
         ordinals = source.ordinals
+        millennia = source.table([(.thousand, 2000)])
         units = source.units
         dateWords = source.dateWords
         counted = source.counted
         shifts = source.table([(.previous, -1), (.current, 0), (.next, 1)])
-        durations = source.table([.past, .coming, .ago, .olderThan, .newerThan].map { ($0, $0) })
+        durations = source.table([.past, .coming, .ago, .ahead, .olderThan, .newerThan].map { ($0, $0) })
         thirds = source.table([.early, .middle, .late].map { ($0, $0) })
+        offsets = source.table([(.before, -1), (.after, 1), (.countedFrom, 1)])
         dateRanges = source.dateRanges
         amountRanges = source.table([.between, .moreThan, .atLeast, .lessThan, .atMost].map { ($0, $0) })
         let format = DateFormatter.dateFormat(fromTemplate: "yMd", options: 0, locale: strings.locale) ?? ""
         putsDayFirst = format.first { $0 == "d" || $0 == "M" } == "d"
         let listed: [SearchPhraseRole] = [
-            .endings, .verbEndings, .opposites, .centuries, .seconds, .minutes, .hours, .days, .years,
+            .endings, .verbEndings, .beforeVerb, .praise, .one, .weekends, .opposites, .centuries, .seconds,
+            .minutes, .hours, .days, .years,
         ]
         lists = Dictionary(uniqueKeysWithValues: listed.map { ($0, source.words($0).map(\.folded)) })
     }

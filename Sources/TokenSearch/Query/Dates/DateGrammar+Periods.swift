@@ -4,10 +4,15 @@ import Foundation
 
 extension DateGrammar {
     func periods(at start: Int) -> [PhraseMatch<Period>] {
+        let simple = simplePeriods(at: start)
+        return simple + derivedPeriods(at: start, simple: simple)
+    }
+
+    func simplePeriods(at start: Int) -> [PhraseMatch<Period>] {
         guard start < atoms.count else { return [] }
         let years = years(at: start)
         let days = numericDates(at: start) + calendarDates(at: start, years: years)
-        return days + years + yearRanges(at: start) + thirds(at: start) + relativePeriods(at: start)
+        return days + years + yearRanges(at: start) + relativePeriods(at: start)
             + weekdays(at: start)
     }
 
@@ -43,7 +48,9 @@ extension DateGrammar {
         }
         let ago = lexicon.durations.matches(in: atoms, at: start, operands: lengths).compactMap { match in
             match.map { role, lengths in
-                role == .ago ? lengths.first.flatMap { relative(-$0.count, $0.unit) } : nil
+                [.ago: -1, .ahead: 1][role].flatMap { sign in
+                    lengths.first.flatMap { relative(sign * $0.count, $0.unit) }
+                }
             }
         }
         return named + shifted + counted + ago
@@ -73,7 +80,7 @@ extension DateGrammar {
         return plain + shifted + inWeek + dated
     }
 
-    private func plainWeekdays(at start: Int) -> [PhraseMatch<Period>] {
+    func plainWeekdays(at start: Int) -> [PhraseMatch<Period>] {
         lexicon.dateWords.words(in: atoms, at: start).compactMap { match in
             match.map { word -> Period? in
                 guard case .weekday(let weekday, let isShort) = word else { return nil }
@@ -147,6 +154,9 @@ extension DateGrammar {
     /// The latest year that ends in these two digits and is not in the future.
     private func fullYear(_ digits: Int) -> Int { thisYear - (thisYear - digits) % 100 }
 
+    /// In a full date, two digits may also be a year that is soon to come.
+    private func nearYear(_ digits: Int) -> Int { thisYear + 20 - (thisYear + 20 - digits) % 100 }
+
     private func twoDigits(at start: Int) -> [PhraseMatch<Int>] {
         guard start < atoms.count, atoms[start].text.utf8.count == 2, let number = atoms[start].integer else {
             return []
@@ -163,13 +173,21 @@ extension DateGrammar {
             }
             return atoms[start].gap.hasSuffix("'") ? twoDigits(at: start).compactMap { $0.map(fullYear) } : []
         }
-        return lexicon.numbers.words(in: atoms, at: start).filter { (18...20).contains($0.value) }.flatMap {
-            century in
-            lexicon.numbers.words(in: atoms, at: century.end).compactMap {
-                $0.map { $0 >= 10 ? century.value * 100 + $0 : nil }
-            }
+        let thousands = lexicon.millennia.words(in: atoms, at: start).flatMap { base in
+            [base]
+                + lexicon.numbers.words(in: atoms, at: base.end).filter { _ in !isArticle(base.end) }
+                .compactMap { $0.map { base.value + $0 } }
         }
+        return thousands
+            + lexicon.numbers.words(in: atoms, at: start).filter { (18...20).contains($0.value) }.flatMap {
+                century in
+                lexicon.numbers.words(in: atoms, at: century.end).compactMap {
+                    $0.map { $0 >= 10 ? century.value * 100 + $0 : nil }
+                }
+            }
     }
+
+    private func isArticle(_ position: Int) -> Bool { lexicon.list(.one).contains(atoms[position].text) }
 
     /// "1995-99"
     private func yearRanges(at start: Int) -> [PhraseMatch<Period>] {
@@ -179,21 +197,6 @@ extension DateGrammar {
         let last = first.value / 100 * 100 + second.value
         return atoms[first.end].follows("-") && last > first.value
             ? periods(first.value...last, end: second.end) : []
-    }
-
-    /// "early 90s", "late 2019"
-    private func thirds(at start: Int) -> [PhraseMatch<Period>] {
-        lexicon.thirds.matches(in: atoms, at: start) { afterFillers(from: $0, years) }.compactMap { match in
-            match.map { role, periods -> Period? in
-                guard let whole = periods.first else { return nil }
-                let first = calendar.component(.year, from: whole.first)
-                let count = calendar.component(.year, from: whole.last) - first + 1
-                let third = role == .early ? 0 : role == .middle ? 1 : 2
-                guard count > 1 else { return months(third * 4 + 1...third * 4 + 4, year: first) }
-                let limits = [0, count * 4 / 10, count * 7 / 10, count]
-                return Period(years: first + limits[third]...first + limits[third + 1] - 1, in: calendar)
-            }
-        }
     }
 
     // MARK: Months and days
@@ -267,7 +270,7 @@ extension DateGrammar {
     }
 
     /// "7th", "seventh", "7日"
-    private func ordinals(at start: Int) -> [PhraseMatch<Int>] {
+    func ordinals(at start: Int) -> [PhraseMatch<Int>] {
         let marked = lexicon.counted.matches(in: atoms, at: start, operands: integers).compactMap { match in
             match.map { if case .day = $0.meaning { $0.operands.first } else { nil } }
         }
@@ -296,13 +299,13 @@ extension DateGrammar {
             period = self.period(
                 DayInYear(months: numbers[1]...numbers[1], day: numbers.dropFirst(2).first), year: numbers[0])
         } else if numbers.count == 2, numbers[1] >= 1000 {
-            period = separator == "/" ? months(numbers[0]...numbers[0], year: numbers[1]) : nil
+            period = separator != "." ? months(numbers[0]...numbers[0], year: numbers[1]) : nil
         } else {
             let isDayFirst = numbers[0] > 12 || (lexicon.putsDayFirst && numbers[1] <= 12)
             let month = numbers[isDayFirst ? 1 : 0]
             let date = DayInYear(months: month...month, day: numbers[isDayFirst ? 0 : 1], isDoubtful: true)
             if let year = numbers.dropFirst(2).first {
-                period = self.period(date, year: year < 100 ? fullYear(year) : year)
+                period = self.period(date, year: year < 100 ? nearYear(year) : year)
             } else {
                 period = separator == "/" ? latest(date) : nil
             }
@@ -333,7 +336,7 @@ extension DateGrammar {
 }
 
 extension Period {
-    fileprivate func fixed(notAfter limit: Date, in calendar: Calendar) -> Period {
+    func fixed(notAfter limit: Date, in calendar: Calendar) -> Period {
         var period = latest(notAfter: limit, in: calendar)
         period.cycle = nil
         period.isDoubtful = false

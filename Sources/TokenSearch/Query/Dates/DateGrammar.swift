@@ -26,12 +26,13 @@ struct DateGrammar {
 
     /// The date phrases that start at a position. Of two with the same end, the first is the better.
     func phrases(at start: Int) -> [PhraseMatch<DatePhrase>] {
+        guard start < atoms.count else { return [] }
         let periods = periods(at: start)
         let ranges = lexicon.dateRanges.matches(in: atoms, at: start) { position in
             (position == start ? periods : afterFillers(from: position, self.periods))
                 + bareDays(at: position)
         }
-        return periods.compactMap { $0.map(phrase) } + relativeRanges(at: start)
+        return (periods + daysOfMonth(at: start)).compactMap { $0.map(phrase) } + relativeRanges(at: start)
             + ranges.compactMap { $0.map { phrase($0.meaning, $0.operands) } }
     }
 
