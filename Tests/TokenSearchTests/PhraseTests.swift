@@ -124,7 +124,8 @@ struct Book: Identifiable, Sendable {
     }
 
     @Test(arguments: [
-        "war of the roses", "War of the Roses!", "war of the ros", "war of the rosses", "1984", "eastern",
+        "war of the roses", "War of the Roses!", "war & the roses", "war of the ros", "war of the rosses",
+        "1984", "eastern",
         "may", "salt",
     ])
     func titlesAndPlainWordsStayText(phrase: String) { #expect(reading(phrase) == nil) }

@@ -4,11 +4,11 @@
 final class Planner {
     /// In the order in which they run.
     private enum Phase: CaseIterable {
-        case checkTokens, resolveMarkers, settleDraft, suggest, lookUpValues, search, findSlips,
+        case checkTokens, resolveMarkers, settleDraft, suggest, search, findSlips,
             searchCorrected, readPhrase, findWaysOut, respellTogether
 
         /// Whether later phases wait for this one's answers. Other questions travel with the next request.
-        var isAwaited: Bool { ![.checkTokens, .suggest, .lookUpValues].contains(self) }
+        var isAwaited: Bool { self != .checkTokens && self != .suggest }
     }
 
     let context: SearchContext
@@ -40,6 +40,7 @@ final class Planner {
         do {
             typed = try context.parse(input.contents, caret: input.caret)
             searched = context.relaxingDraft(of: typed)
+            phrases = PhrasePlanner(context, typed)
             metadata.query = SearchQuery(typed.term, warnings: warnings())
         } catch {
             metadata.query = SearchQuery(.everything, warnings: [error])
@@ -52,7 +53,7 @@ final class Planner {
         while let phase = phases.first {
             // A way out can take two round trips, and the last phase needs to know that there is none.
             if phase == .respellTogether, batch.pending != nil { break }
-            if phase == .readPhrase, isReadingPhrase(texts: texts) { break }
+            if phase == .readPhrase, phrases?.advance(typedResults, texts: texts) == true { break }
             phases.removeFirst()
             let asked = batch.questionCount
             run(phase, texts: texts)
@@ -80,9 +81,6 @@ final class Planner {
         case .resolveMarkers: context.resolveMarkers(in: searched.term)
         case .settleDraft: if input.wantsResults { settleDraft() }
         case .suggest: suggestions = input.suggestions.flatMap { SuggestionPlanner.plan(context, typed, $0) }
-        case .lookUpValues:
-            phrases = PhrasePlanner(context, typed)
-            phrases?.lookUpEarly()
         case .search: if input.wantsResults { search() }
         case .findSlips: if input.wantsResults { findSlips(texts: texts) }
         case .searchCorrected: searchCorrected()
@@ -146,11 +144,6 @@ final class Planner {
         PhrasePlanner.TypedResults(
             filter: metadata.filter, ranking: metadata.ranking, total: metadata.total,
             isCorrected: corrected != nil && metadata.total != 0)
-    }
-
-    /// Whether the reading has more to ask.
-    private func isReadingPhrase(texts: PageTexts) -> Bool {
-        phrases?.advance(typedResults) { texts($0, 12) } ?? false
     }
 
     /// Shows the results of the phrase's reading if the words as typed find nothing.

@@ -27,6 +27,11 @@ struct PhraseFields: Sendable {
 }
 
 extension SearchSchema {
+    /// Sets whether a forgiving schema also reads plain words as tokens. By default it does.
+    public func readingPhrases(_ readsPhrases: Bool) -> SearchSchema {
+        changing { $0.readsPhrases = readsPhrases }
+    }
+
     /// Says what users call the records, so that phrases can drop those words: `called("movie", "film")`.
     ///
     /// Plurals need not be listed.

@@ -54,6 +54,8 @@ final class Lexicon: Sendable {
     let offsets: PatternTable<Int>
     let dateRanges: PatternTable<SearchPhraseRole>
     let amountRanges: PatternTable<SearchPhraseRole>
+    /// Every word that a date can start with, so that other words are turned away at once.
+    let dateStarts: Set<String>
     /// Whether 3/5/2024 is in May.
     let putsDayFirst: Bool
     private let lists: [SearchPhraseRole: [String]]
@@ -77,6 +79,13 @@ final class Lexicon: Sendable {
         offsets = source.table([(.before, -1), (.after, 1), (.countedFrom, 1)])
         dateRanges = source.dateRanges
         amountRanges = source.table([.between, .moreThan, .atLeast, .lessThan, .atMost].map { ($0, $0) })
+        let firstWords = [
+            numbers.firstWords, ordinals.firstWords, millennia.firstWords, units.firstWords,
+            dateWords.firstWords,
+            counted.firstWords, shifts.firstWords, durations.firstWords, thirds.firstWords,
+            dateRanges.firstWords,
+        ]
+        dateStarts = Set(firstWords.joined())
         let format = DateFormatter.dateFormat(fromTemplate: "yMd", options: 0, locale: strings.locale) ?? ""
         putsDayFirst = format.first { $0 == "d" || $0 == "M" } == "d"
         let listed: [SearchPhraseRole] = [

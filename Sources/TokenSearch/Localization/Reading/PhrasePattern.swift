@@ -76,6 +76,9 @@ struct PatternTable<Meaning: Sendable>: Sendable {
     private var byFirstLiteral: [String: [(pattern: PhrasePattern, meaning: Meaning)]] = [:]
     private var operandFirst: [(pattern: PhrasePattern, meaning: Meaning)] = []
 
+    /// The words that a pattern can start with.
+    var firstWords: [String] { Array(byFirstLiteral.keys) }
+
     mutating func add(_ templates: some Sequence<String>, _ meaning: Meaning) {
         for pattern in templates.map(PhrasePattern.init) {
             if let first = pattern.firstLiteral {

@@ -1,7 +1,7 @@
 // The rules for values of category and tags fields.
 
 extension PhraseGrammar {
-    /// A connecting word or a field's name is a value only if this share of the records has it, as a folder named Sent does.
+    /// A connecting word, a number or a field's name is a value only if this share of the records has it, as a folder named Sent does.
     private static let shareOfConnective = 0.02
     /// A part of a name that fits more values than this names none.
     private static let mostNamesakes = 6
@@ -9,9 +9,10 @@ extension PhraseGrammar {
     /// Values with no field's name before them.
     func valueSpans(at start: Int) -> [PhraseSpan] {
         let usable = (values[start] ?? []).filter { match in
-            guard match.closeness != .part else { return false }
+            guard match.closeness != .part, !isMoreOftenAPart(match) else { return false }
             let isName = subjects(at: start).contains { $0.end == match.atoms.upperBound && $0.value.isExact }
-            guard isName || match.atoms.allSatisfy(phrase.isConnective) else { return true }
+            let isNumber = phrase.atoms[match.atoms].allSatisfy { $0.kind == .digits }
+            guard isName || isNumber || match.atoms.allSatisfy(phrase.isConnective) else { return true }
             let isWord = match.atoms.count > 1 || phrase.atoms[start].text.count > 3
             return isWord && match.closeness == .exact && match.share >= Self.shareOfConnective
         }
@@ -23,6 +24,14 @@ extension PhraseGrammar {
                 term($0, values(of: $1))
             }
             return matches.first.map { span(of: $0, terms.count == 1 ? terms[0] : .or(terms)) }
+        }
+    }
+
+    /// One record may list just "John", but the word is then likelier to be part of other names.
+    private func isMoreOftenAPart(_ match: ValueMatch) -> Bool {
+        guard match.atoms.count == 1, match.share < ValueMatcher.commonShare else { return false }
+        return (values[match.atoms.lowerBound] ?? []).contains {
+            $0.closeness == .part && $0.atoms == match.atoms && $0.share > match.share
         }
     }
 

@@ -22,7 +22,6 @@ final class PhrasePlanner {
     private let phrase: Phrase
     private var steps = Step.allCases[...]
     private var evidence = PhraseEvidence()
-    private var hasLookedUp = false
     /// Nil until the phrase is read, and once the reading has been given up.
     private var reading: Reading?
     private var titleMatch = TitleMatch.none
@@ -39,31 +38,24 @@ final class PhrasePlanner {
     /// Fails if the search reads no phrases, or the field holds none.
     init?(_ context: SearchContext, _ typed: ParsedInput) {
         let text = context.input.contents.text
-        guard context.resolver.isForgiving,
+        guard context.resolver.isForgiving, context.catalog.settings.readsPhrases,
             let phrase = Phrase(text, parsed: typed, lexicon: context.strings.lexicon)
         else { return nil }
         self.context = context
         self.phrase = phrase
     }
 
-    /// Sends the look-ups along with the search itself, if they are sure to be needed.
-    func lookUpEarly() {
-        // The values for a single word are among the usual suggestions.
-        if input.options.readsPhrases || (isOffered && phrase.atoms.count > 1) { lookUp() }
-    }
-
     /// Takes steps until one needs the back end's answer. Returns false when all are done.
-    ///
-    /// `pageTexts` gives the values of a field in the first of the typed results.
-    func advance(_ typed: TypedResults, pageTexts: (_ field: Int) -> [String]) -> Bool {
+    func advance(_ typed: TypedResults, texts: Planner.PageTexts) -> Bool {
         let foundNothing = typed.total == 0 || typed.isCorrected
         guard foundNothing || isOffered || input.options.readsPhrases else { return false }
         while let step = steps.popFirst() {
             let asked = batch.questionCount
             switch step {
-            case .lookUp: if foundNothing { lookUp() }
+            case .lookUp:
+                if foundNothing || input.options.readsPhrases || mayNameValues(texts: texts) { lookUp() }
             case .confirmSlips: confirmSlips()
-            case .compareTitles: compareTitles(typed, pageTexts: pageTexts)
+            case .compareTitles: compareTitles(typed, texts: texts)
             case .checkWords: checkWords(typed)
             case .count: countResults()
             }
@@ -74,9 +66,21 @@ final class PhrasePlanner {
 
     // MARK: Steps
 
+    /// False on most keystrokes, when the usual suggestions are enough: there is one word, or the last word is
+    /// on its way to a value of the best match.
+    private func mayNameValues(texts: Planner.PageTexts) -> Bool {
+        guard phrase.atoms.count > 1 else { return false }
+        guard let typed = TextPattern(input.contents.text, .wordStart),
+            input.caret == input.contents.text.length
+        else { return true }
+        let values = context.searchedFields.flatMap { texts($0, 1) }.filter { typed.matches($0) }
+        let last = phrase.atoms[phrase.atoms.count - 1].text
+        return values.isEmpty
+            || values.contains { $0.folded.split { !$0.isLetter && !$0.isNumber }.contains(last[...]) }
+    }
+
     private func lookUp() {
-        guard !hasLookedUp, mayAsk else { return }
-        hasLookedUp = true
+        guard mayAsk else { return }
         let fields = catalog.phraseFields
         for lookup in phrase.lookups(in: fields.lookedUp, synonyms: catalog.synonyms) {
             let facet = SearchRequest.Facet(
@@ -114,19 +118,22 @@ final class PhrasePlanner {
         }
     }
 
-    private func compareTitles(_ typed: TypedResults, pageTexts: (_ field: Int) -> [String]) {
+    private func compareTitles(_ typed: TypedResults, texts: Planner.PageTexts) {
         // Without a token, a reading is only worth having when the words find nothing.
-        if reading?.terms.isEmpty == true, typed.total != 0, !input.options.readsPhrases { reading = nil }
+        if reading?.terms.isEmpty == true, typed.total != 0 { reading = nil }
         guard reading != nil, typed.total != 0, mayAsk,
             let field = context.searchedFields.first(where: { catalog.fields[$0].kind == .text })
         else { return }
         func compare(_ titles: [String]) {
             titleMatch =
-                titles.map { TitleMatch(phrase, title: $0, allowsSlips: typed.isCorrected) }.max() ?? .none
+                titles.map {
+                    TitleMatch(
+                        phrase.text, title: $0, lexicon: phrase.lexicon, allowsSlips: typed.isCorrected)
+                }.max() ?? .none
         }
         let options = input.options
         let pageHasBestMatches = options.sort == nil && options.offset <= 0 && options.range.count >= 12
-        guard !pageHasBestMatches else { return compare(pageTexts(field)) }
+        guard !pageHasBestMatches else { return compare(texts(field, 12)) }
         batch.sample(typed.filter, rankedBy: typed.ranking, limit: 12) { records in
             compare(records.flatMap { $0(field) })
         }
@@ -136,7 +143,8 @@ final class PhrasePlanner {
     private func checkWords(_ typed: TypedResults) {
         guard var reading else { return }
         let isOnlyTerms = reading.words.isEmpty && reading.ignored.isEmpty && !reading.terms.isEmpty
-        if titleMatch != .none, !isOnlyTerms {
+        let doubtsWords = !reading.slips.isEmpty && !typed.isCorrected
+        if titleMatch != .none, !isOnlyTerms || doubtsWords {
             self.reading = nil
             return
         }

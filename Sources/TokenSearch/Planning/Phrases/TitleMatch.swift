@@ -1,27 +1,31 @@
-/// How much of a record's title a phrase is, with spaces and punctuation left out of both.
+/// How much of a record's title some typed text is. Spaces, punctuation and "and" play no part.
 enum TitleMatch: Comparable {
     case none
-    /// The words stand together in the title, as they do while it is being typed.
+    /// The text is the title's start, as it is while being typed, or is three or more of its words.
     case part
     case whole
 
-    init(_ phrase: Phrase, title: String, allowsSlips: Bool) {
-        let typed = phrase.atoms.flatMap { $0.text.unicodeScalars.map(\.value) }
-        let words = PhraseAtom.atoms(in: title).map { $0.text.unicodeScalars.map(\.value) }
-        let limit = allowsSlips ? min(typed.count / 5, 2) : 0
-        let letters = Array(words.joined())
-        if Spelling.edits(between: typed[...], letters[...], limit: limit) <= limit {
-            self = .whole
-            return
+    init(_ text: String, title: String, lexicon: Lexicon, allowsSlips: Bool) {
+        let typed = Self.words(in: text, lexicon: lexicon)
+        let words = Self.words(in: title, lexicon: lexicon)
+        let letters = Array(typed.joined())
+        let limit = allowsSlips ? min(letters.count / 5, 2) : 0
+        func isSame(as other: some Sequence<UInt32>) -> Bool {
+            Spelling.edits(between: letters[...], Array(other)[...], limit: limit) <= limit
         }
-        var rest = letters[...]
-        for word in words {
-            if Spelling.edits(between: typed[...], rest.prefix(typed.count), limit: limit) <= limit {
-                self = .part
-                return
-            }
-            rest = rest.dropFirst(word.count)
+        // The first word may be an article that was left out.
+        let startsTitle = (0...1).contains { isSame(as: words.dropFirst($0).joined().prefix(letters.count)) }
+        let isAmongWords =
+            typed.count >= 3 && typed.allSatisfy { word in words.contains { $0.starts(with: word) } }
+        self = isSame(as: words.joined()) ? .whole : startsTitle || isAmongWords ? .part : .none
+    }
+
+    private static func words(in text: String, lexicon: Lexicon) -> [[UInt32]] {
+        let atoms = PhraseAtom.atoms(in: text)
+        let kept = atoms.indices.filter { index in
+            atoms[index].kind != .sign
+                && !lexicon.connectives.words(in: atoms, at: index).contains { $0.value == .and }
         }
-        self = .none
+        return kept.map { atoms[$0].text.unicodeScalars.map(\.value) }
     }
 }

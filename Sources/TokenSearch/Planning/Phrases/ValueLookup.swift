@@ -34,7 +34,7 @@ extension Phrase {
                 let next = atoms[index + 1]
                 if isContent[index] || atom.text.count > 2 {
                     questions.append(
-                        (TextPattern(atom.text + next.gap + next.text.prefix(2), .start), 64, index))
+                        (TextPattern(atom.text + next.gap + next.text.prefix(1), .start), 64, index))
                 }
             }
             guard isContent[index] else {

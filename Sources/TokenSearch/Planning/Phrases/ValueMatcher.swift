@@ -36,7 +36,7 @@ struct ValueMatcher {
     }
 
     /// One word is taken for a value that it only resembles if at least this share of records has the value.
-    private static let commonShare = 0.001
+    static let commonShare = 0.001
 
     private let phrase: Phrase
     private let forms: WordEndings
@@ -117,7 +117,10 @@ struct ValueMatcher {
         }
         guard phrase.atoms[atoms].allSatisfy({ $0.kind == .letters }) else { return nil }
         let edits = Spelling.edits(between: typed.letters[...], value.letters[...], limit: allowed)
-        return edits <= allowed ? .slips(edits) : nil
+        guard edits <= allowed else { return nil }
+        // A name that only lacks its last letter is in the data as it was typed, and is that name even so.
+        return typed.words.count > 1 && edits == 1 && value.letters.starts(with: typed.letters)
+            ? .related : .slips(edits)
     }
 
     private func isRelated(_ typed: Name, _ value: Name, share: Double) -> Bool {

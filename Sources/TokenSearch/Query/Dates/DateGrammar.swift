@@ -26,7 +26,9 @@ struct DateGrammar {
 
     /// The date phrases that start at a position. Of two with the same end, the first is the better.
     func phrases(at start: Int) -> [PhraseMatch<DatePhrase>] {
-        guard start < atoms.count else { return [] }
+        guard start < atoms.count,
+            atoms[start].kind == .digits || lexicon.dateStarts.contains(atoms[start].text)
+        else { return [] }
         let periods = periods(at: start)
         let ranges = lexicon.dateRanges.matches(in: atoms, at: start) { position in
             (position == start ? periods : afterFillers(from: position, self.periods))
