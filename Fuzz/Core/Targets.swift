@@ -1,4 +1,4 @@
 let targets: [String: @Sendable ([UInt8]) -> Void] = [
     "query": fuzzQuery, "forgiving": fuzzForgiving, "clipboard": fuzzClipboard, "request": fuzzRequest,
-    "stored": fuzzStored,
+    "stored": fuzzStored, "index": fuzzSavedIndex,
 ]

@@ -54,7 +54,7 @@ public struct SearchSQLClause: Hashable, Sendable {
 
 /// The column of an app's table that holds a field.
 ///
-/// Tags are a JSON array of strings. A date is seconds since 1970, or text in UTC that SQLite's date
+/// Tags are a JSON array of strings; other text is a single tag. A date is seconds since 1970, or text in UTC that SQLite's date
 /// functions read. A flag is 0 or 1.
 public struct SearchSQLColumn: Hashable, Sendable, ExpressibleByStringLiteral {
     fileprivate let name: String
@@ -82,7 +82,7 @@ private struct AppTable: ColumnLayout {
         case .tags: return anyTag(field) { "\($0) != ''" }
         case .number, .flag: return column
         case .date:
-            let seconds: SQL = "round((julianday(\(column)) - 2440587.5) * 86400, 3)"
+            let seconds = SQL.seconds(fromDate: column)
             return "CASE typeof(\(column)) WHEN 'text' THEN \(seconds) ELSE \(column) END"
         }
     }
@@ -104,6 +104,10 @@ private struct AppTable: ColumnLayout {
     /// 1 or `NULL`.
     private func anyTag(_ field: Int, _ test: (SQL) -> SQL) -> SQL {
         let test = test(folded("token_search_tag.value", field))
-        return "(SELECT 1 FROM json_each(\(column(field))) AS token_search_tag WHERE \(test))"
+        let cell = column(field)
+        // json_each fails the whole statement on text that is not JSON. Such text is a single tag.
+        let tags: SQL =
+            "CASE WHEN json_valid(\(cell)) THEN \(cell) ELSE json_array(CAST(\(cell) AS TEXT)) END"
+        return "(SELECT 1 FROM json_each(\(tags)) AS token_search_tag WHERE \(test))"
     }
 }

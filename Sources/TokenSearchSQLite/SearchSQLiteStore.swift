@@ -2,35 +2,61 @@ import Foundation
 import TokenSearch
 import TokenSearchStoreSupport
 
-/// Keeps records in a SQLite file, and searches them there.
+/// Keeps records in a SQLite file, and searches them through an index that is saved beside it.
 ///
 /// Opening reads no records. Each change is one transaction, and searches go on while it is written.
 public struct SearchSQLiteStore<Record: Codable & Identifiable & Sendable>: SearchStore
 where Record.ID: Encodable {
     /// The description of the records.
     public let schema: SearchSchema<Record>
-    let database: Database
-    var tuning = Tuning()
+    private let writer: DatabaseWriter
+    private let index: DatabaseIndex<TableRecords<Record>>
+    private let signal = SearchChangeSignal()
 
     /// Opens a store, and unless it is only for reading, makes an empty one if there is none.
     ///
-    /// - Throws: A ``SearchError`` if the file is not a store, is damaged, comes from a later release or
+    /// - Throws: A `SearchError` if the file is not a store, is damaged, comes from a later release or
     ///   has other fields. The file is left as it was.
     public init(_ url: URL, schema: SearchSchema<Record>, readOnly: Bool = false) throws {
-        try self.init(unchecked: url, schema: schema, readOnly ? .readOnly : .create)
-        if !readOnly, try database.readNow(Tables.header) == nil {
-            try database.writeNow { connection in
-                if try Tables.header(in: connection) == nil {
-                    try rebuild(in: connection, metadata: nil) { _ in }
-                }
-            }
-        }
-        _ = try database.readNow(tables)
+        try self.init(url, schema: schema, readOnly: readOnly, indexFolder: nil)
     }
 
-    init(unchecked url: URL, schema: SearchSchema<Record>, _ mode: Database.Mode) throws {
+    /// Opens a store whose index is saved in another folder, as a file in the app's bundle needs.
+    public init(_ url: URL, schema: SearchSchema<Record>, readOnly: Bool = false, indexFolder: URL?) throws {
         try schema.validate()
-        (self.schema, database) = (schema, try Database(url, mode))
+        let file = try DatabaseFile(url)
+        if !readOnly, try Self.existingManifest(of: file) == nil {
+            try DatabaseWriter(file, isReadOnly: false).writeNow { connection in
+                guard try StoreFile.manifest(in: connection) == nil else { return }
+                try StoreFile.create(in: connection, manifest: StoreManifest(schema.catalog))
+                try StoreFile.log.install(in: connection)
+            }
+        }
+        try DatabaseReader(file, leavesLogAlone: true).read {
+            try StoreFile.check($0, against: schema.catalog)
+        }
+
+        let coder = RecordCoder()
+        let records = TableRecords<Record>(file, query: StoreFile.query, feed: .existingLog) {
+            try StoreFile.check($0, against: schema.catalog)
+        } decode: {
+            try coder.record(from: $0.string("json") ?? "", key: $0.string("id") ?? "")
+        }
+        self.schema = schema
+        writer = DatabaseWriter(file, isReadOnly: readOnly)
+        index = DatabaseIndex(
+            records, schema: schema, saved: Self.savedIndex(of: file, schema: schema, in: indexFolder))
+    }
+
+    /// Looks at the file without changing it. Throws unless it is a store, is missing or holds nothing yet.
+    private static func existingManifest(of file: DatabaseFile) throws -> StoreManifest? {
+        file.state == nil ? nil : try DatabaseReader(file, leavesLogAlone: true).read(StoreFile.manifest)
+    }
+
+    private static func savedIndex(of file: DatabaseFile, schema: SearchSchema<Record>, in folder: URL? = nil)
+        -> SavedIndex
+    {
+        file.savedIndex(name: "index", catalog: schema.catalog, in: folder, identity: "store")
     }
 
     /// Makes a store of these records, which is much faster than upserting them. It is all or nothing.
@@ -54,90 +80,83 @@ where Record.ID: Encodable {
         _ records: some Sequence<Record>, into url: URL, schema: SearchSchema<Record>, replacing: Bool,
         metadata: String?
     ) async throws -> Self {
-        let store = try Self(unchecked: url, schema: schema, .create)
-        try await store.load(records, replacing: replacing, metadata: metadata)
-        return store
-    }
-
-    /// What was saved as `metadata` with the records.
-    package static func metadata(at url: URL) throws -> String? {
-        try Database(url, .readOnly).readNow(Tables.requireHeader).manifest.metadata
-    }
-
-    /// Opens a store that was made with other fields, by indexing its records again. It is all or nothing.
-    @discardableResult
-    public static func reindex(_ url: URL, schema: SearchSchema<Record>) async throws -> Self {
-        let store = try Self(unchecked: url, schema: schema, .existing)
-        try await store.database.write { connection in
-            let metadata = try Tables.requireHeader(in: connection).manifest.metadata
-            try store.rebuild(in: connection, metadata: metadata) { try $0.indexStoredRecords() }
-        }
-        return store
-    }
-
-    /// Replaces the records that have the same ids, in their places, and adds the others at the end.
-    public func upsert(_ records: some Sequence<Record> & Sendable) async throws {
-        try await change { try records.forEach($0.upsert) }
-    }
-
-    /// Removes the records with these ids, if there are any.
-    public func remove(ids: some Sequence<Record.ID> & Sendable) async throws {
-        try await change { try ids.forEach($0.remove) }
-    }
-
-    /// Answers a request from one state of the file. Cancelling the task interrupts its statement.
-    public func answer(_ request: SearchRequest) async throws -> SearchResponse<Record> {
-        let request = try request.compiled(for: schema.catalog)
-        return try await database.read { connection in
-            let reader = try Reader(tables(in: connection), tuning: tuning)
-            var isRanked = false
-            if case .relevance = request.page?.order { isRanked = true }
-            guard isRanked || schema.catalog.isForgiving else { return try reader.answer(request) }
-            // Relevance and slips are the index's to judge.
-            if let filter = request.page?.filter { _ = try reader.condition(filter) }
-            let coder = RecordCoder()
-            let records: [Record] = try connection.rows("SELECT id, json FROM records ORDER BY row") {
-                try coder.record(from: $0.text(1), key: $0.text(0))
-            }
-            return SearchIndex(records, schema: schema, tuning: .oneSearch).respond(to: request)
-        }
-    }
-
-    func load(_ records: some Sequence<Record>, replacing: Bool, metadata: String?) async throws {
-        try await database.write { connection in
-            if try Tables.header(in: connection) != nil {
+        try schema.validate()
+        let file = try DatabaseFile(url)
+        _ = try existingManifest(of: file)
+        let index = try await DatabaseWriter(file, isReadOnly: false).write { connection in
+            if try StoreFile.manifest(in: connection) != nil {
                 guard try replacing || connection.integer("SELECT EXISTS (SELECT 1 FROM records)") == 0 else {
                     throw SearchError.occupied(connection.path)
                 }
                 try connection.run("DROP TABLE records")
             }
-            try rebuild(in: connection, metadata: metadata) { try records.forEach($0.upsert) }
+            try StoreFile.create(in: connection, manifest: StoreManifest(schema.catalog, metadata: metadata))
+            var loader = StoreLoader(connection, schema: schema)
+            return try loader.load(records)
+        }
+        // If this fails, the first search fills the index.
+        if let index { try? savedIndex(of: file, schema: schema).save(index) }
+        return try Self(url, schema: schema)
+    }
+
+    /// What was saved as `metadata` with the records.
+    package static func metadata(at url: URL) throws -> String? {
+        try DatabaseReader(DatabaseFile(url), leavesLogAlone: true).read(StoreFile.requireManifest).metadata
+    }
+
+    /// Opens a store that was made with other fields, by indexing its records again. It is all or nothing.
+    @discardableResult
+    public static func reindex(_ url: URL, schema: SearchSchema<Record>) async throws -> Self {
+        try schema.validate()
+        let file = try DatabaseFile(url)
+        let manifest = StoreManifest(schema.catalog, metadata: try metadata(at: url))
+        let index = try await DatabaseWriter(file, isReadOnly: false).write { connection in
+            try StoreFile.create(in: connection, manifest: manifest)
+            try StoreFile.log.install(in: connection)
+            let coder = RecordCoder()
+            var builder = KeyIndex.Builder(schema: schema)
+            try connection.forEach(StoreFile.query.select) { row in
+                builder.add(try coder.record(from: row.text(2), key: row.text(1)), key: row.key(0) ?? [])
+            }
+            return builder.finish(at: try StoreFile.log.position(in: connection))
+        }
+        try? savedIndex(of: file, schema: schema).save(index)
+        return try Self(url, schema: schema)
+    }
+
+    /// Replaces the records that have the same ids, in their places, and adds the others at the end.
+    public func upsert(_ records: some Sequence<Record> & Sendable) async throws {
+        try await change { connection, coder in
+            for record in records {
+                try StoreFile.upsert(key: coder.key(record.id), json: coder.json(record), in: connection)
+            }
         }
     }
 
-    private func tables(in connection: Connection) throws -> Tables {
-        try Tables(in: connection, catalog: schema.catalog, allowsTrigrams: tuning.allowsTrigrams)
-    }
-
-    private func change(_ body: (Writer<Record>) throws -> Void) async throws {
-        try await database.write { connection in
-            let tables = try tables(in: connection)
-            let writer = try Writer(tables, schema: schema, isLoading: false)
-            try body(writer)
-            try writer.settle()
-            try tables.analyzeIfOutgrown()
+    /// Removes the records with these ids, if there are any.
+    public func remove(ids: some Sequence<Record.ID> & Sendable) async throws {
+        try await change { connection, coder in
+            for id in ids { try connection.run("DELETE FROM records WHERE id = \(try coder.key(id))") }
         }
     }
 
-    private func rebuild(
-        in connection: Connection, metadata: String?, fill: (Writer<Record>) throws -> Void
-    ) throws {
-        let tables = try Tables(
-            creatingIn: connection, catalog: schema.catalog, allowsTrigrams: tuning.allowsTrigrams,
-            metadata: metadata)
-        let writer = try Writer(tables, schema: schema, isLoading: true)
-        try fill(writer)
-        try writer.settle()
-        try tables.index()
+    /// Opens the saved index, or builds it, so that the first search need not.
+    public func prepare() async throws { try await index.prepare() }
+
+    /// Answers a request from one state of the file.
+    public func answer(_ request: SearchRequest) async throws -> SearchResponse<Record> {
+        try await index.answer(request) { $0 }
+    }
+
+    /// A new stream with an element after each change by this store, and soon after one by any other.
+    public func changes() -> AsyncStream<Void>? { index.changes(signal: signal, polls: true) }
+
+    private func change(_ body: (Connection, RecordCoder) throws -> Void) async throws {
+        try await writer.write { connection in
+            try StoreFile.check(connection, against: schema.catalog)
+            try StoreFile.migrate(in: connection)
+            try body(connection, RecordCoder())
+        }
+        signal.send()
     }
 }

@@ -3,8 +3,7 @@
 /// The index is a value: a copy is cheap, keeps its records, and can be searched on any thread.
 public struct SearchIndex<Record: Sendable>: SearchBackend {
     enum Source {
-        /// One slice of the app's array for each segment, so that nothing is copied until a segment is edited.
-        case stored([ArraySlice<Record>])
+        case stored(RecordList<Record>)
         case computed(@Sendable (Int) -> Record)
     }
 
@@ -12,8 +11,8 @@ public struct SearchIndex<Record: Sendable>: SearchBackend {
     public let schema: SearchSchema<Record>
     var source: Source
     var store: ColumnStore
-    /// A `RowsByID`, made by the first edit.
-    var rowsByID: (any Sendable)?
+    /// Made by the first edit.
+    var finder: RowFinder?
 
     /// Indexes records, which keep their order. Many records are indexed on all cores.
     ///
@@ -24,9 +23,7 @@ public struct SearchIndex<Record: Sendable>: SearchBackend {
 
     package init(_ records: [Record], schema: SearchSchema<Record>, tuning: Tuning) {
         self.schema = schema
-        let size = tuning.segmentSize
-        let starts = stride(from: 0, to: records.count, by: size)
-        source = .stored(starts.map { records[$0..<min($0 + size, records.count)] })
+        source = .stored(RecordList(records))
         store = ColumnStore(
             fields: schema.catalog.fields, rowCount: records.count, tuning: tuning, allowsSparseColumns: false
         ) { rows, builder in
@@ -82,9 +79,7 @@ public struct SearchIndex<Record: Sendable>: SearchBackend {
 
     func record(at row: Int) -> Record {
         switch source {
-        case .stored(let segments):
-            let segment = segments[row / store.tuning.segmentSize]
-            return segment[segment.startIndex + row % store.tuning.segmentSize]
+        case .stored(let records): return records[row]
         case .computed(let record): return record(row)
         }
     }

@@ -20,8 +20,9 @@ package struct Tuning: Sendable {
         return tuning
     }
 
-    /// Rebuilding once a sixteenth of a column has changed keeps the cost of an edit constant.
+    /// Rebuilding once a fixed share of a column has changed keeps the cost of an edit constant. The share is
+    /// small because every search reads the changed rows one by one.
     func wantsPostings(rows: Int, stale: Int?) -> Bool {
-        rows >= postingsThreshold && stale.map { $0 * 16 > rows } ?? true
+        rows >= postingsThreshold && stale.map { $0 > max(rows / 64, min(rows / 16, 128)) } ?? true
     }
 }

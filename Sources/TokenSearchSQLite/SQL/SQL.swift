@@ -24,7 +24,13 @@ struct SQL: ExpressibleByStringInterpolation, StringInterpolationProtocol, Equat
         text = "`" + name.unicodeScalars.map { $0 == "`" ? "``" : String($0) }.joined() + "`"
     }
 
-    init(_ value: SearchSQLValue) { (text, arguments) = ("?", [value]) }
+    init(_ value: SearchSQLValue) {
+        text = "?"
+        arguments = [value]
+    }
+
+    /// SQL that the app's developer wrote. Never for a user's text.
+    init(trusted text: String) { self.text = text }
 
     /// For a pragma, which takes no arguments.
     init(constant: Int) { text = String(constant) }
@@ -46,5 +52,6 @@ struct SQL: ExpressibleByStringInterpolation, StringInterpolationProtocol, Equat
         }
     }
 
-    static func list(_ numbers: [Int]) -> SQL { list(numbers.lazy.map { SQL(.integer($0)) }) }
+    /// The seconds since 1970 for text that SQLite's date functions read, or else `NULL`.
+    static func seconds(fromDate text: SQL) -> SQL { "round((julianday(\(text)) - 2440587.5) * 86400, 3)" }
 }

@@ -47,6 +47,15 @@ struct SQLClauseTests {
         }
     }
 
+    @Test func aTagsCellThatIsNotJSONIsOneTag() throws {
+        let table = try Table(
+            [Thing(id: 1, tags: ["red"]), Thing(id: 2), Thing(id: 3), Thing(id: 4)], isFolded: false)
+        try table.connection.run(
+            "UPDATE `my ``things` SET value = CASE id WHEN 2 THEN 'Red' ELSE '[\"red' END WHERE id IN (2, 3)")
+        #expect(try table.ids("tags:red") == [1, 2])
+        #expect(try table.ids("-tags:red") == [3, 4])
+    }
+
     @Test(arguments: [false, true]) func aClauseSelectsWhatThePlainBackEndFinds(isFolded: Bool) async throws {
         var random = Seeded(5)
         let things = random.things(100)

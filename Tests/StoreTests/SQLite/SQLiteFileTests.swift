@@ -17,8 +17,8 @@ struct SQLiteFileTests {
     /// Forty megabytes, so that the load has spilt out of SQLite's cache when `atEnd` is called.
     private static func bulky(atEnd: @escaping () -> Void) -> some Sequence<Thing> {
         let note = String(repeating: "x", count: 100_000)
-        return (0...200).lazy.map { id in
-            if id == 200 { atEnd() }
+        return (0...400).lazy.map { id in
+            if id == 400 { atEnd() }
             return Thing(id: id, note: note)
         }
     }
@@ -64,8 +64,8 @@ struct SQLiteFileTests {
 
     @Test func aNewerFileIsLeftAlone() async throws {
         try await Store.load(Self.earlier, into: file, schema: Thing.schema)
-        try run("PRAGMA user_version = 2")
-        try await expectRefusal("has format version 2")
+        try run("PRAGMA user_version = 3")
+        try await expectRefusal("has format version 3")
     }
 
     @Test func aTruncatedFileIsLeftAlone() async throws {
@@ -74,11 +74,51 @@ struct SQLiteFileTests {
         try await expectRefusal("is damaged")
     }
 
-    @Test func textOfAnotherFoldingIsRefusedUntilItIsReindexed() async throws {
-        try await Store.load(Self.earlier, into: file, schema: Thing.schema)
+    @Test func aReadOnlyFileOfVersionOneOpensUnchangedWhateverFoldingItNames() async throws {
+        try FileManager.default.copyItem(at: Fixtures.url("store-v1.sqlite"), to: file)
         try run("UPDATE header SET manifest = json_set(manifest, '$.folding', 0)")
-        await expectError(containing: "folding version 0") { try Store(file, schema: Thing.schema) }
-        try await Store.reindex(file, schema: Thing.schema)
+        let attributes: [FileAttributeKey: Any] = [.posixPermissions: 0o444, .modificationDate: Date() - 60]
+        try FileManager.default.setAttributes(attributes, ofItemAtPath: file.path)
+        let before = try Data(contentsOf: file)
+        for folder in [nil, scratch["caches"]] {
+            try await Store(file, schema: Thing.schema, readOnly: true, indexFolder: folder)
+                .expectConformance(holding: Fixtures.things(), seed: 3, searches: 20)
+        }
+        #expect(try Data(contentsOf: file) == before)
+        #expect(try FileManager.default.contentsOfDirectory(atPath: scratch.url.path).count == 2)
+        #expect(try FileManager.default.contentsOfDirectory(atPath: scratch["caches"].path).count == 1)
+    }
+
+    @Test func aFileOfVersionTwoOpensWithItsLog() async throws {
+        try FileManager.default.copyItem(at: Fixtures.url("store-v2.sqlite"), to: file)
+        #expect(try StoreFile.log.isInstalled(in: Connection(path: file.path, .existing)))
+        try await Store(file, schema: Thing.schema).expectConformance(
+            holding: Fixtures.things(), seed: 4, searches: 20)
+    }
+
+    @Test(arguments: [false, true]) func theFileAndItsLogShrinkWithTheRecords(wasVersionOne: Bool)
+        async throws
+    {
+        if wasVersionOne { try FileManager.default.copyItem(at: Fixtures.url("store-v1.sqlite"), to: file) }
+        let large = (0..<60).map { Thing(id: $0, note: String(repeating: "x", count: 100_000)) }
+        let open = try await Store.load(large, into: file, schema: .init(fields: []), replacing: true)
+        #expect(try await open.results(for: "", options: .init(limit: 0)).total == 60)
+        try await Store.load(Self.earlier, into: file, schema: .init(fields: []), replacing: true)
+        let sizes = ["", "-wal"].compactMap { FileState(file.path + $0)?.size }
+        #expect(sizes.reduce(0, +) < 200_000)
+        #expect(try await open.ids() == [1, 2])
+    }
+
+    @Test func theFirstWriteWaitsForAnotherWriter() async throws {
+        try await Store.load([], into: file, schema: Thing.schema)
+        try run("PRAGMA journal_mode = DELETE")
+        let store = try Store(file, schema: Thing.schema)
+        let other = try Connection(path: file.path, .existing)
+        try other.run("BEGIN IMMEDIATE")
+        async let written: Void = store.upsert(Self.earlier)
+        try await Task.sleep(nanoseconds: 300_000_000)
+        try other.run("COMMIT")
+        try await written
         try await expectEarlierRecords()
     }
 
@@ -138,11 +178,13 @@ struct SQLiteFileTests {
     }
 
     @Test func aReaderSeesTheEarlierRecordsDuringALoad() async throws {
-        let store = try await Store.load(Self.earlier, into: file, schema: Thing.schema)
+        try await Store.load(Self.earlier, into: file, schema: Thing.schema)
         var seen: [String] = []
         let records = Self.bulky {
             seen =
-                (try? store.database.readNow { try $0.rows("SELECT id FROM records") { $0.text(0) } }) ?? []
+                (try? DatabaseReader(DatabaseFile(file)).read {
+                    try $0.rows("SELECT id FROM records") { $0.text(0) }
+                }) ?? []
         }
         try await Store.load(
             records, into: file, schema: .init(fields: [.category("note", \.note)]), replacing: true,
@@ -167,6 +209,35 @@ struct SQLiteFileTests {
     }
 
     #if compiler(>=6.3) && (os(Linux) || os(macOS))
+    @Test func aKilledMigrationLeavesTheFileOfVersionOne() async throws {
+        try FileManager.default.copyItem(at: Fixtures.url("store-v1.sqlite"), to: file)
+        await #expect(processExitsWith: .signal(SIGKILL)) { [file = file as URL] in
+            struct Fatal: Sequence, Sendable {
+                func makeIterator() -> some IteratorProtocol<Thing> {
+                    SQLiteFileTests.bulky { raise(SIGKILL) }.makeIterator()
+                }
+            }
+            try await Store(file, schema: Thing.schema).upsert(Fatal())
+        }
+        #expect(try Connection(path: file.path, .existing).integer("PRAGMA user_version") == 1)
+        try await Store(file, schema: Thing.schema).expectConformance(
+            holding: Fixtures.things(), seed: 5, searches: 10)
+    }
+
+    @Test(.timeLimit(.minutes(2))) func aStoreFollowsAnotherProcess() async throws {
+        let store = try await Store.load([Thing(id: 9)], into: file, schema: Thing.schema)
+        var changes = try #require(store.changes()).makeAsyncIterator()
+        #expect(try await store.ids() == [9])
+        await #expect(processExitsWith: .success) { [file = file as URL] in
+            let other = try Store(file, schema: Thing.schema)
+            try await other.upsert(SQLiteFileTests.earlier)
+            try await other.remove(ids: [9])
+            #expect(try await other.ids() == [1, 2])
+        }
+        #expect(await changes.next() != nil)
+        try await store.expectPlainResults(holding: Self.earlier, for: ["", "hed"])
+    }
+
     @Test func aKilledLoadKeepsTheEarlierRecords() async throws {
         try await Store.load(Self.earlier, into: file, schema: Thing.schema)
         await #expect(processExitsWith: .signal(SIGKILL)) { [file = file as URL] in

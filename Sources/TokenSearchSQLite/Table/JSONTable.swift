@@ -1,0 +1,88 @@
+import Foundation
+import TokenSearch
+
+/// Any table or view, read with each cell as JSON, for a tool that knows nothing about it in advance.
+package struct JSONTable {
+    /// The names of the columns.
+    package let columns: [String]
+    /// The cells of the first rows.
+    package let sample: [[String]]
+    private let url: URL
+    private let query: TableQuery
+
+    package init(_ url: URL, name: String, sampleSize: Int) throws {
+        self.url = url
+        (columns, query, sample) = try DatabaseReader(DatabaseFile(url)).read { connection in
+            let table = try Self.requireTable(name, in: connection)
+            let columns = try Statement(
+                text: ("SELECT * FROM \(SQL(name: table))" as SQL).text, in: connection
+            ).columnNames
+            let query = try Self.query(of: table, columns: columns, in: connection)
+            let sample = try connection.rows("\(query.select) LIMIT \(sampleSize)") {
+                Self.cells(of: $0, count: columns.count)
+            }
+            return (columns, query, sample)
+        }
+    }
+
+    /// The names of a database's tables and views.
+    package static func names(in url: URL) throws -> [String] {
+        try DatabaseReader(DatabaseFile(url)).read(names)
+    }
+
+    /// Searches the rows, and writes nothing to the database. `record` gets a row's number and its cells.
+    package func backend<Record>(
+        schema: SearchSchema<Record>, version: String, record: @escaping @Sendable (Int, [String]) -> Record
+    ) throws -> SearchSQLiteTable<Record> {
+        let count = columns.count
+        return try SearchSQLiteTable(
+            url, query: query, schema: schema, tracking: .anyWrite, indexFolder: nil, version: version
+        ) {
+            record($0.statement.integer(0), Self.cells(of: $0.statement, count: count))
+        }
+    }
+
+    private static func cells(of row: Statement, count: Int) -> [String] {
+        (0..<count).map { row.text(Int32($0 + 1)) }
+    }
+
+    private static func names(in connection: Connection) throws -> [String] {
+        try connection.rows(
+            """
+            SELECT name FROM sqlite_master WHERE type IN ('table', 'view')
+            AND name NOT GLOB 'sqlite_*' AND name NOT GLOB 'token_search_*' ORDER BY name
+            """
+        ) { $0.text(0) }
+    }
+
+    private static func requireTable(_ name: String, in connection: Connection) throws -> String {
+        let names = try names(in: connection)
+        if let table = names.first(where: { $0.lowercased() == name.lowercased() }) { return table }
+        let hint = names.isEmpty ? "It has no tables." : "It has \(names.prefix(30).joined(separator: ", "))."
+        throw SearchError("\(connection.path) has no table “\(name)”. \(hint)", code: .notFound)
+    }
+
+    private static func query(of table: String, columns: [String], in connection: Connection) throws
+        -> TableQuery
+    {
+        let isView =
+            try connection.integer("SELECT type = 'view' FROM sqlite_master WHERE name = \(table)") == 1
+        let probe: SQL = "SELECT _rowid_ FROM \(SQL(name: table))"
+        let hasRowID = !isView && (try? Statement(text: probe.text, in: connection)) != nil
+        let number: SQL = hasRowID ? "_rowid_" : "row_number() OVER ()"
+        let cells = columns.map { json(of: SQL(name: $0)) }
+        let select: SQL = "SELECT \(number) AS token_search_id, \(SQL.list(cells)) FROM \(SQL(name: table))"
+        var query = TableQuery(name: table, table: table, id: "token_search_id", select: select.text)
+        query.canLookUpIDs = hasRowID
+        return query
+    }
+
+    /// Text that is a JSON array stays one, since that is how tables hold tags. A blob becomes hexadecimal.
+    private static func json(of cell: SQL) -> SQL {
+        """
+        CASE WHEN typeof(\(cell)) = 'blob' THEN json_quote(hex(\(cell))) \
+        WHEN \(cell) IN (9e999, -9e999) AND typeof(\(cell)) = 'real' THEN 'null' \
+        WHEN \(cell) GLOB '[[]*' AND json_valid(\(cell)) THEN json(\(cell)) ELSE json_quote(\(cell)) END
+        """
+    }
+}
