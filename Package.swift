@@ -28,7 +28,7 @@ let package = Package(
             name: "TokenSearchSQLite",
             dependencies: [
                 "TokenSearchStoreSupport", .target(name: "CSQLite", condition: .when(platforms: [.linux])),
-            ]),
+            ], resources: [.copy("PrivacyInfo.xcprivacy")]),
         .systemLibrary(name: "CSQLite", providers: [.apt(["libsqlite3-dev"])]),
         .target(name: "TokenSearchPredicate", dependencies: ["TokenSearchStoreSupport"]),
         .target(name: "TokenSearchHTTP", dependencies: ["TokenSearch"]),
@@ -78,16 +78,25 @@ let usesDouble = Context.environment["TOKEN_SEARCH_UIKIT_DOUBLE"] != nil
 if usesDouble || Context.environment["TOKEN_SEARCH_ADAPTERS_ONLY"] != nil {
     let needed = [
         "TokenSearch", "TokenSearchFieldSupport", "TokenSearchExamples", "TokenSearchSwiftUI",
-        "TokenSearchUIKit",
+        "TokenSearchUIKit", "TokenSearchStoreSupport", "TokenSearchSwiftData", "TokenSearchCoreData",
     ]
     package.products.removeAll { !needed.contains($0.name) }
     package.targets.removeAll { !needed.contains($0.name) && $0.name != "AdapterTests" }
 }
 
-// Builds the adapters against a working double of UIKit, so that their tests run on Linux.
+// Builds the adapters against working doubles of UIKit, SwiftData and Core Data, so that their tests run on Linux.
 if usesDouble {
     package.targets.append(.target(name: "UIKit", path: "Tests/AppleStandIns/UIKitDouble"))
     for target in package.targets where ["TokenSearchUIKit", "AdapterTests"].contains(target.name) {
         target.dependencies.append("UIKit")
     }
+    let databases = ["TokenSearchSwiftData", "TokenSearchCoreData"]
+    for target in package.targets where databases.contains(target.name) {
+        target.dependencies += ["CoreData", "SwiftData"]
+    }
+    package.targets += [
+        .target(name: "CoreData", path: "Tests/AppleStandIns/CoreDataDouble"),
+        .target(name: "SwiftData", dependencies: ["CoreData"], path: "Tests/AppleStandIns/SwiftDataDouble"),
+        .testTarget(name: "DatabaseTests", dependencies: databases.map { .target(name: $0) }),
+    ]
 }

@@ -51,11 +51,16 @@ enum Conditions {
         Build.build_Comparison(lhs: value, rhs: Build.build_Arg(bound), op: sign)
     }
 
-    /// `if let value { test(value) } else { false }`, which stays false, not `NULL`, under negation.
-    static func unwrapping<Value: Sendable>(
-        _ value: some StandardPredicateExpression<Value?>,
-        _ test: (PredicateExpressions.Variable<Value>) -> some StandardPredicateExpression<Bool>
+    /// `value != nil && test(value ?? placeholder)`, which stays false, not `NULL`, under negation.
+    ///
+    /// It becomes far simpler SQL than `flatMap` does.
+    static func unwrapping<
+        Value: Equatable & Codable & Sendable, Wrapped: StandardPredicateExpression<Value?>
+    >(
+        _ value: Wrapped, or placeholder: Value,
+        _ test: (PredicateExpressions.NilCoalesce<Wrapped, PredicateExpressions.Value<Value>>) -> Condition
     ) -> Condition {
-        Build.build_NilCoalesce(lhs: Build.build_flatMap(value, test), rhs: Build.build_Arg(false))
+        let isPresent = Build.build_NotEqual(lhs: value, rhs: Build.build_NilLiteral())
+        return all([isPresent, test(Build.build_NilCoalesce(lhs: value, rhs: Build.build_Arg(placeholder)))])
     }
 }

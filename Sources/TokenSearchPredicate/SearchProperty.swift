@@ -13,15 +13,28 @@ public struct SearchProperty<Model>: Sendable {
     let condition: @Sendable (PredicateExpressions.Variable<Model>, CompiledFilter) -> Condition
 
     /// A string from ``SearchKey``, for a text, category or tags field.
+    ///
+    /// - Warning: A property that holds plain text compiles too, and silently misses matches.
     public static func key(_ path: any Path<String>) -> Self {
         Self(kinds: [.text, .category, .tags]) { model, filter in
-            let key = PredicateExpressions.build_KeyPath(root: model, keyPath: path)
-            guard case .text(_, let pattern) = filter else {
-                return Conditions.not(Conditions.equal(key, ""))
-            }
-            return PredicateExpressions.build_contains(
-                key, PredicateExpressions.build_Arg(BoundaryEncoding.needle(pattern)))
+            condition(onKey: PredicateExpressions.build_KeyPath(root: model, keyPath: path), filter)
         }
+    }
+
+    /// A string from ``SearchKey`` that may be missing, as Core Data generates it.
+    public static func key(_ path: any Path<String?>) -> Self {
+        Self(kinds: [.text, .category, .tags]) { model, filter in
+            let key = PredicateExpressions.build_KeyPath(root: model, keyPath: path)
+            return Conditions.unwrapping(key, or: "") { condition(onKey: $0, filter) }
+        }
+    }
+
+    private static func condition(
+        onKey key: some StandardPredicateExpression<String>, _ filter: CompiledFilter
+    ) -> Condition {
+        guard case .text(_, let pattern) = filter else { return Conditions.not(Conditions.equal(key, "")) }
+        return PredicateExpressions.build_contains(
+            key, PredicateExpressions.build_Arg(BoundaryEncoding.needle(pattern)))
     }
 
     /// A whole number.
@@ -65,7 +78,9 @@ public struct SearchProperty<Model>: Sendable {
         Self(kinds: [.flag]) { model, filter in
             let value = PredicateExpressions.build_KeyPath(root: model, keyPath: path)
             return Conditions.any(
-                filter.flags.map { flag in Conditions.unwrapping(value) { Conditions.equal($0, flag) } })
+                filter.flags.map { flag in
+                    Conditions.unwrapping(value, or: flag) { Conditions.equal($0, flag) }
+                })
         }
     }
 
@@ -90,7 +105,7 @@ public struct SearchProperty<Model>: Sendable {
             let present = PredicateExpressions.build_NotEqual(
                 lhs: value, rhs: PredicateExpressions.build_NilLiteral())
             return filter.bounded(least, present: present) { sign, bound in
-                Conditions.unwrapping(value) { Conditions.compare($0, sign, bound) }
+                Conditions.unwrapping(value, or: bound) { Conditions.compare($0, sign, bound) }
             }
         }
     }
@@ -123,14 +138,5 @@ extension CompiledFilter {
 extension FixedWidthInteger {
     fileprivate static func least(atLeast number: Double) -> Self? {
         number < Double(min) ? min : Self(exactly: number.rounded(.up))
-    }
-}
-
-extension Date {
-    /// Counting from 2001, as `Date` does, can round a bound down.
-    fileprivate static func least(atLeast seconds: Double) -> Date? {
-        let date = Date(timeIntervalSince1970: seconds)
-        return date.timeIntervalSince1970 >= seconds
-            ? date : Date(timeIntervalSinceReferenceDate: date.timeIntervalSinceReferenceDate.nextUp)
     }
 }

@@ -29,10 +29,12 @@ extension SearchSchema {
     public func predicate<Model>(
         for filter: SearchFilter, properties: [String: SearchProperty<Model>]
     ) throws -> Predicate<Model> {
-        let (catalog, properties) = (catalog, try catalog.indexed(properties))
+        let properties = try catalog.indexed(properties)
         for (index, property) in properties where !property.kinds.contains(catalog.fields[index].kind) {
             let field = catalog.fields[index]
-            throw SearchError("The property for the \(field.kind) field “\(field.name)” is of another kind.")
+            throw SearchError(
+                "The property for the \(field.kind) field “\(field.name)” is of another kind.",
+                code: .invalidArgument)
         }
 
         func condition(_ filter: CompiledFilter, on model: PredicateExpressions.Variable<Model>) throws
@@ -46,7 +48,8 @@ extension SearchSchema {
             case .text(let field, _), .range(let field, _), .has(let field):
                 guard let property = properties[field] else {
                     throw SearchError(
-                        "The query needs the field “\(catalog.fields[field].name)”, which has no property.")
+                        "The query needs the field “\(catalog.fields[field].name)”, which has no property.",
+                        code: .unsupportedQuery)
                 }
                 return property.condition(model, filter)
             }

@@ -3,7 +3,7 @@ import TokenSearch
 /// Spells folded text so that every pattern is a plain substring, for stores that can only look for those.
 ///
 /// The marks are capital letters, which folded text never holds: “red shed” becomes `AWred WshedZ`.
-/// Apps store this form, so it must not change unless ``TextNormalizer/version`` does.
+/// Apps store this form, so it must not change.
 package enum BoundaryEncoding {
     private static let (start, word, end, lone) = ("A", "W", "Z", "X")
 

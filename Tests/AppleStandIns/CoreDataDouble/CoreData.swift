@@ -1,0 +1,194 @@
+// swift-format-ignore-file: AlwaysUseLowerCamelCase, AllPublicDeclarationsHaveDocumentation
+// The part of Core Data that TokenSearchCoreData uses, over rows in memory. See ../README.md.
+
+@_exported import Foundation
+
+public let NSInsertedObjectIDsKey = "inserted_objectIDs"
+public let NSUpdatedObjectIDsKey = "updated_objectIDs"
+public let NSDeletedObjectIDsKey = "deleted_objectIDs"
+public let NSPersistentHistoryTrackingKey = "NSPersistentHistoryTrackingKey"
+
+extension Notification.Name {
+    public static let NSManagedObjectContextDidSave = Self("NSManagingContextDidSaveChangesNotification")
+    public static let NSPersistentStoreRemoteChange = Self("NSPersistentStoreRemoteChangeNotification")
+}
+
+/// Hides Linux's, which takes no format.
+public final class NSPredicate {
+    let arguments: [Any]
+
+    public init(format: String, argumentArray arguments: [Any]?) { self.arguments = arguments ?? [] }
+}
+
+/// Hides Linux's, which takes no key.
+public final class NSSortDescriptor {
+    let key: String?
+
+    public init(key: String?, ascending: Bool) { self.key = key }
+}
+
+public final class NSAttributeDescription {}
+
+public final class NSEntityDescription {
+    public var name: String?
+    public var subentitiesByName: [String: NSEntityDescription] { [:] }
+    public var attributesByName: [String: NSAttributeDescription] { [:] }
+
+    init(_ name: String) { self.name = name }
+}
+
+public final class NSManagedObjectModel {
+    public internal(set) var entitiesByName: [String: NSEntityDescription] = [:]
+}
+
+public protocol NSFetchRequestResult: AnyObject {}
+
+public final class NSManagedObjectID: NSFetchRequestResult, Hashable, Sendable {
+    let entityName: String
+    public let number: Int
+
+    public init(_ entity: String, _ number: Int) {
+        entityName = entity
+        self.number = number
+    }
+
+    public var entity: NSEntityDescription { NSEntityDescription(entityName) }
+    public var isTemporaryID: Bool { false }
+
+    public func uriRepresentation() -> URL { URL(fileURLWithPath: "/\(entityName)/\(number)") }
+    public func hash(into hasher: inout Hasher) { hasher.combine(number) }
+
+    public static func == (left: NSManagedObjectID, right: NSManagedObjectID) -> Bool {
+        left.uriRepresentation() == right.uriRepresentation()
+    }
+}
+
+open class NSManagedObject: NSFetchRequestResult {
+    public let objectID: NSManagedObjectID
+    private let values: [String: String]
+    private unowned let context: NSManagedObjectContext
+
+    public required init(_ id: NSManagedObjectID, values: [String: String], context: NSManagedObjectContext) {
+        objectID = id
+        self.values = values
+        self.context = context
+    }
+
+    public func value(forKey key: String) -> Any? {
+        context.checkQueue()
+        return values[key]
+    }
+}
+
+@available(*, unavailable)
+extension NSManagedObject: Sendable {}
+
+public enum NSFetchRequestResultType {
+    case managedObjectResultType, managedObjectIDResultType
+}
+
+public final class NSFetchRequest<ResultType: NSFetchRequestResult> {
+    let entityName: String
+    public var predicate: NSPredicate?
+    public var sortDescriptors: [NSSortDescriptor]?
+    public var resultType = NSFetchRequestResultType.managedObjectResultType
+    public var returnsObjectsAsFaults = true
+
+    public init(entityName: String) { self.entityName = entityName }
+}
+
+public final class NSManagedObjectContext: @unchecked Sendable {
+    public static let didSaveObjectIDsNotification = Notification.Name("didSaveObjectIDs")
+    public static let didMergeChangesObjectIDsNotification = Notification.Name("didMergeChangesObjectIDs")
+
+    public let persistentStoreCoordinator: NSPersistentStoreCoordinator?
+    private let queue = DispatchQueue(label: "NSManagedObjectContext")
+    /// A fetch gives a registered object with the values that it had.
+    private var registered: [NSManagedObjectID: NSManagedObject] = [:]
+
+    init(_ coordinator: NSPersistentStoreCoordinator) { persistentStoreCoordinator = coordinator }
+
+    func checkQueue() { dispatchPrecondition(condition: .onQueue(queue)) }
+
+    public func performAndWait<T>(_ block: @Sendable () throws -> T) rethrows -> T {
+        try queue.sync(execute: block)
+    }
+
+    public func reset() {
+        checkQueue()
+        registered = [:]
+    }
+
+    public func fetch<T>(_ request: NSFetchRequest<T>) throws -> [T] {
+        checkQueue()
+        let wanted = (request.predicate?.arguments.first as? [NSManagedObjectID]).map(Set.init)
+        var rows = Array(persistentStoreCoordinator?.store.withState { $0.rows } ?? [:])
+        rows.removeAll { $0.key.entityName != request.entityName || wanted?.contains($0.key) == false }
+        if let key = request.sortDescriptors?.first?.key {
+            rows.sort { $0.value[key] ?? "" < $1.value[key] ?? "" }
+        }
+        guard let type = T.self as? NSManagedObject.Type else { return rows.compactMap { $0.key as? T } }
+        for (id, values) in rows where registered[id] == nil {
+            registered[id] = type.init(id, values: values, context: self)
+        }
+        persistentStoreCoordinator?.store.withState {
+            $0.fetchedCount += rows.count
+            $0.mostRegistered = max($0.mostRegistered, registered.count)
+        }
+        return rows.compactMap { registered[$0.key] as? T }
+    }
+
+    public func execute(_ request: NSPersistentHistoryChangeRequest) throws -> NSPersistentStoreResult {
+        checkQueue()
+        let state = persistentStoreCoordinator?.store.withState { $0 } ?? .init()
+        guard request.start >= state.purgedCount else { throw CocoaError(.init(rawValue: 134_301)) }
+        return NSPersistentHistoryResult(
+            state.history.dropFirst(request.start).map(NSPersistentHistoryTransaction.init))
+    }
+}
+
+public final class NSPersistentStoreCoordinator: Sendable {
+    let store: NSPersistentStore
+
+    init(_ store: NSPersistentStore) { self.store = store }
+
+    public var persistentStores: [NSPersistentStore] { [store] }
+
+    public func managedObjectID(forURIRepresentation url: URL) -> NSManagedObjectID? {
+        Int(url.lastPathComponent).map { NSManagedObjectID(url.pathComponents[1], $0) }
+    }
+
+    public func currentPersistentHistoryToken(fromStores stores: [Any]?) -> NSPersistentHistoryToken? {
+        NSPersistentHistoryToken(store.withState { $0.history.count })
+    }
+}
+
+public final class NSPersistentStoreDescription {
+    public internal(set) var options: [String: NSObject] = [:]
+}
+
+public final class NSPersistentContainer {
+    public let managedObjectModel = NSManagedObjectModel()
+    public let persistentStoreCoordinator: NSPersistentStoreCoordinator
+    public let persistentStoreDescriptions = [NSPersistentStoreDescription()]
+    public var viewContext: NSManagedObjectContext { newBackgroundContext() }
+
+    public init(_ store: NSPersistentStore, entities: [String], tracksHistory: Bool) {
+        persistentStoreCoordinator = NSPersistentStoreCoordinator(store)
+        for name in entities { managedObjectModel.entitiesByName[name] = NSEntityDescription(name) }
+        persistentStoreDescriptions[0].options[NSPersistentHistoryTrackingKey] = NSNumber(
+            value: tracksHistory)
+    }
+
+    public func newBackgroundContext() -> NSManagedObjectContext {
+        NSManagedObjectContext(persistentStoreCoordinator)
+    }
+
+    /// Saves as a context of this process would. Nil values delete the object.
+    public func save(_ id: NSManagedObjectID, _ values: [String: String]?) {
+        persistentStoreCoordinator.store.write(id, values)
+        NotificationCenter.default.post(
+            name: NSManagedObjectContext.didSaveObjectIDsNotification, object: viewContext,
+            userInfo: [values == nil ? NSDeletedObjectIDsKey : NSUpdatedObjectIDsKey: Set([id])])
+    }
+}

@@ -1,0 +1,78 @@
+// swift-format-ignore-file: AllPublicDeclarationsHaveDocumentation
+
+/// Rows and their history, which the SwiftData double keeps here too.
+public final class NSPersistentStore: @unchecked Sendable {
+    public struct State {
+        public var rows: [NSManagedObjectID: [String: String]] = [:]
+        /// One transaction for each write.
+        public var history: [(id: NSManagedObjectID, time: Date)] = []
+        public var purgedCount = 0
+        /// The number of objects that fetches have made, and the most that a context has held.
+        public var fetchedCount = 0
+        public var mostRegistered = 0
+    }
+
+    public let url: URL?
+    public let identifier: String! = UUID().uuidString
+    private let lock = NSLock()
+    private var state = State()
+
+    public init(url: URL?) { self.url = url }
+
+    public func withState<Value>(_ body: (inout State) -> Value) -> Value {
+        lock.lock()
+        defer { lock.unlock() }
+        return body(&state)
+    }
+
+    /// Writes without a notification, as another process would. Nil values delete the object.
+    public func write(_ id: NSManagedObjectID, _ values: [String: String]?) {
+        withState { state in
+            state.rows[id] = values
+            state.history.append((id, Date()))
+        }
+    }
+}
+
+public final class NSPersistentHistoryToken: NSObject, NSSecureCoding {
+    public static var supportsSecureCoding: Bool { true }
+
+    let count: Int
+
+    init(_ count: Int) { self.count = count }
+
+    public init?(coder: NSCoder) { count = coder.decodeInteger(forKey: "count") }
+
+    public func encode(with coder: NSCoder) { coder.encode(count, forKey: "count") }
+    public override func isEqual(_ object: Any?) -> Bool { (object as? Self)?.count == count }
+}
+
+public final class NSPersistentHistoryChangeRequest {
+    let start: Int
+
+    private init(start: Int) { self.start = start }
+
+    public static func fetchHistory(after token: NSPersistentHistoryToken?) -> Self {
+        Self(start: token?.count ?? 0)
+    }
+}
+
+public class NSPersistentStoreResult {}
+
+public final class NSPersistentHistoryResult: NSPersistentStoreResult {
+    public let result: Any?
+
+    init(_ transactions: [NSPersistentHistoryTransaction]) { result = transactions }
+}
+
+public final class NSPersistentHistoryTransaction {
+    public let changes: [NSPersistentHistoryChange]?
+
+    init(_ id: NSManagedObjectID, _ time: Date) { changes = [NSPersistentHistoryChange(id)] }
+}
+
+public final class NSPersistentHistoryChange {
+    public let changedObjectID: NSManagedObjectID
+
+    init(_ id: NSManagedObjectID) { changedObjectID = id }
+}
