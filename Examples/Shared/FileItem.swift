@@ -21,7 +21,7 @@ public struct FileItem: Identifiable, Hashable, Sendable {
     public static let schema = SearchSchema<FileItem>(fields: [
         .text("name", \.name), .category("kind", \.kind, icon: "folder", color: .blue),
         .number("size", \.size),
-    ])
+    ]).forgiving()
 
     /// The field's settings.
     public static let configuration = SearchConfiguration {

@@ -21,7 +21,8 @@ public struct Meal: Identifiable, Hashable, Sendable {
             .init("On sale", query: "tags:sale", shortLabel: "Sale", icon: "tag.fill", color: .red),
             .init("To go", query: "tags:takeaway", shortLabel: "To go", icon: "bag.fill", color: .green),
             .init("Coupon", query: "tags:coupon", shortLabel: "Coupon", icon: "ticket.fill", color: .blue),
-        ])
+        ]
+    ).forgiving()
 
     /// The field's settings.
     public static let configuration = SearchConfiguration {

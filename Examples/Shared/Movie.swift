@@ -26,7 +26,7 @@ public struct Movie: Identifiable, Hashable, Sendable {
         .text("title", \.title),
         .category("genre", \.genre, icon: "theatermasks", color: .purple).searched(false),
         .number("year", \.year, icon: "calendar", color: .blue),
-    ])
+    ]).forgiving()
 
     /// The field's settings.
     public static let configuration = SearchConfiguration {

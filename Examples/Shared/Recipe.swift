@@ -28,7 +28,7 @@ public struct Recipe: Identifiable, Hashable, Sendable {
         .category("cuisine", \.cuisine, icon: "globe", color: .orange),
         .category("difficulty", \.difficulty, icon: "gauge", color: .teal).searched(false),
         .tags("ingredient", \.ingredients, icon: "leaf", color: .green),
-    ])
+    ]).forgiving()
 
     /// The field's settings. An app adds a store for the recents.
     public static let configuration = SearchConfiguration {

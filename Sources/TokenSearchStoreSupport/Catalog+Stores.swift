@@ -9,6 +9,7 @@ extension Catalog {
         try filter.checkLimits()
         var compiler = FilterCompiler(catalog: self)
         compiler.forgives = false
+        compiler.storesOnlyIDs = true
         compiler.earlierFoldings = Array(1..<TextNormalizer.version)
         return try compiler.compile(filter)
     }

@@ -85,7 +85,9 @@ extension Tuning {
         for _ in 0..<100 {
             let typed =
                 (random.oneIn(3) ? "" : random.query() + " ")
-                + random.pick(["", "-", "(", "owner:", "tags:", "#", "tags:red,"])
+                + random.pick([
+                    "", "-", "(", "NOT ", "-(", "-( ", "-(a NOT ", "owner:", "tags:", "#", "tags:red,",
+                ])
                 + random.pick(["", "a", "re", "bi", "red sh", "delta:", "added:", "is:", "has:", "done"])
             checked += await checkSuggestions(after: typed, in: index)
         }

@@ -206,7 +206,7 @@ struct Book: Identifiable, Sendable {
 
         func page(_ request: SearchPageRequest) async throws -> SearchPage<Book> {
             requests.withValue { $0 += 1 }
-            return SearchPage(try Book.all.filter { try schema.matches($0, request.filter) })
+            return SearchPage(Book.all.filter { schema.matches($0, request.filter) })
         }
     }
 

@@ -136,7 +136,9 @@ private struct Sample: Sendable {
         #expect(index.search("date:-1mo", options: options).map(\.number) == [10, 40])
         let sections = index.search("", options: options).sections(
             by: "date", calendar: options.environment.calendar)
-        #expect(sections.first?.id == "2024-04-10" && sections.first?.title == "Apr 10, 2024")
+        #expect(
+            sections.map(\.id) == ["today", "2024-04", "2024-03", "2024-02"]
+                && sections[1].title == "April 2024")
     }
 
     @Test(arguments: [

@@ -51,8 +51,10 @@ extension SearchBackend {
                 field: field, filter: request.filter, pattern: TextPattern(request.text, .anywhere),
                 typed: request.text, limit: request.limit)
         ]
-        return try await checkedAnswer(asked).aggregates.facets[0]?.map {
-            SearchValueCount($0.value, count: $0.knownCount)
+        guard var values = try await checkedAnswer(asked).aggregates.facets[0] else { return nil }
+        if schema.catalog.fields[field].isEntity { values = Aggregates.ValueCount.entities(in: values) }
+        return values.map {
+            SearchValueCount($0.value, count: $0.knownCount, label: $0.label, detail: $0.detail)
         }
     }
 

@@ -16,6 +16,9 @@ package struct Aggregates: Equatable, Sendable {
         package var count: Int
         /// False if a source listed the value without a count.
         package var isCounted = true
+        /// Set for an entity, once its stored form has been read. The value is then its id.
+        var label: String?
+        var detail: String?
 
         package init(value: String, count: Int) {
             self.value = value
@@ -23,6 +26,25 @@ package struct Aggregates: Equatable, Sendable {
         }
 
         var knownCount: Int? { isCounted ? count : nil }
+
+        /// Reads the stored forms of entities, and adds up those that have the same id under the first label.
+        static func entities(in stored: [ValueCount]) -> [ValueCount] {
+            var values: [ValueCount] = []
+            var positions: [String: Int] = [:]
+            for var value in stored {
+                let entity = Entity(stored: value.value)
+                if let position = positions[entity.id] {
+                    values[position].count += value.count
+                    continue
+                }
+                value.value = entity.id
+                value.label = entity.label
+                value.detail = entity.detail
+                positions[entity.id] = values.count
+                values.append(value)
+            }
+            return values
+        }
     }
 
     /// The number of records that match the page's filter.

@@ -100,8 +100,11 @@ struct SourceAdapter<Source: SearchSource>: Sendable {
         var values: [[UInt8]: Aggregates.ValueCount] = [:]
         for item in listed where item.count != 0 {
             guard item.count ?? 0 >= 0 else { throw nonsense("a negative count for “\(item.value)”") }
-            let folded = TextNormalizer.fold(item.value)
-            var value = values[folded] ?? Aggregates.ValueCount(value: item.value, count: 0)
+            let stored =
+                field.isEntity
+                ? Entity(id: item.value, label: item.label, detail: item.detail).stored : item.value
+            let folded = TextNormalizer.fold(stored)
+            var value = values[folded] ?? Aggregates.ValueCount(value: stored, count: 0)
             value.count += min(item.count ?? 0, .max - value.count)
             value.isCounted = item.count != nil
             if !folded.isEmpty { values[folded] = value }

@@ -159,7 +159,9 @@ struct Edit {
     // MARK: Picking
 
     private mutating func pick(_ suggestion: SearchSuggestion) {
-        guard suggestion.kind != .recent else { return enter(suggestion.text) }
+        guard suggestion.kind != .recent, suggestion.savedSearchID == nil else {
+            return enter(suggestion.text)
+        }
         if let reading = suggestion.reading { return take(reading, queryText: suggestion.text) }
         let caret = state.caret ?? state.text.length
         let parsed = parsed(caret: caret)

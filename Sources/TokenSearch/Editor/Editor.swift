@@ -64,6 +64,21 @@ struct Editor: Sendable {
         }
     }
 
+    /// Takes in the labels of entities, also for the tokens that Undo and Redo can bring back.
+    mutating func learn(_ labels: EntityLabels) {
+        guard labels.contains(where: { rules.maker.entities[$0] != $1 }) else { return }
+        rules.maker = rules.maker.knowing(labels)
+        func relabel(_ state: inout FieldState, by maker: TokenMaker) {
+            for index in state.tokens.indices where !maker.entityKeys(in: state.tokens[index].term).isEmpty {
+                state.contents.tokens[index] = maker.relabelling(state.tokens[index])
+            }
+        }
+        let maker = rules.maker
+        relabel(&state, by: maker)
+        for index in past.indices { relabel(&past[index], by: maker) }
+        for index in future.indices { relabel(&future[index], by: maker) }
+    }
+
     private mutating func travel(
         from source: WritableKeyPath<Editor, [FieldState]>,
         to destination: WritableKeyPath<Editor, [FieldState]>

@@ -4,6 +4,8 @@ package struct FilterCompiler: Sendable {
 
     /// False for a store that can only look for plain patterns. All text is then exact.
     package var forgives = true
+    /// True for an app's own column, which holds the id of an entity and not its label.
+    package var storesOnlyIDs = false
     /// The version of folding that the stored text has.
     package var folding = TextNormalizer.version
     /// Other versions that some of the stored text may have.
@@ -124,6 +126,19 @@ package struct FilterCompiler: Sendable {
 
     private func compile(_ operation: SearchFilter.Operation, _ string: String, field: Int) -> CompiledFilter?
     {
+        let info = catalog.fields[field]
+        if operation == .equals, info.isEntity, !storesOnlyIDs {
+            return .text(field: field, Entity.pattern(id: string))
+        }
+        if operation == .isWithin, let separator = info.pathSeparator {
+            guard let path = pattern(string, .whole) else { return .nothing }
+            // Folding trims the ends, so a separator with spaces is folded between two names.
+            let parent = TextNormalizer.fold(string + separator + "x", version: folding).dropLast()
+            return .any([
+                .text(field: field, path),
+                .text(field: field, TextPattern(bytes: Array(parent), place: .start)),
+            ])
+        }
         guard let place = TextPattern.Place.allCases.first(where: { SearchFilter.Operation($0) == operation })
         else { return nil }
         guard let pattern = pattern(string, place) else {

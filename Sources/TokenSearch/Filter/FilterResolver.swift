@@ -105,7 +105,8 @@ package struct FilterResolver: Sendable {
         guard field.accepts(value, in: environment), let text = value.text else { return nil }
         let operation: SearchFilter.Operation
         switch value {
-        case .prefix: operation = .hasPrefix
+        case .prefix: operation = field.isEntity ? .hasWordPrefix : .hasPrefix
+        case .plain where field.pathSeparator != nil: operation = .isWithin
         case .plain where field.kind == .text: operation = .init(field.place)
         default: operation = .equals
         }

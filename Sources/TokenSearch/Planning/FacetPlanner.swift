@@ -52,12 +52,16 @@ final class FacetPlanner {
         zip(facets, fields).map { facet, field in
             var facet = facet
             let kind = field.map { catalog.fields[$0].kind }
+            let isEntity = field.map { catalog.fields[$0].isEntity } ?? false
             // Ranges keep their order.
             if kind == .date || kind == .number { return facet }
             // Declared values without counts keep the order that the app gave them.
             if facet.values.allSatisfy(\.isCounted) {
                 let keyed = facet.values.map {
-                    (FacetOrder(count: $0.count, folded: TextNormalizer.fold($0.value)), $0)
+                    (
+                        FacetOrder(
+                            count: $0.count, folded: TextNormalizer.fold(isEntity ? $0.label : $0.value)), $0
+                    )
                 }
                 facet.values = keyed.sorted { $0.0 < $1.0 }.map(\.1)
             }
@@ -73,6 +77,7 @@ final class FacetPlanner {
         var value: String
         var label: String
         var token: SearchToken
+        var detail: String?
     }
 
     private func option(_ value: String, field: Int) -> Option {
@@ -84,9 +89,12 @@ final class FacetPlanner {
     }
 
     private func add(_ option: Option, count: Int?, isChosen: Bool, at position: Int) {
+        // A late answer to the search before a correction may have listed the value already.
+        if isChosen { facets[position].values.removeAll { $0.id == option.token.id } }
         facets[position].values.append(
             SearchFacet.Value(
-                value: option.value, label: option.label, count: count ?? 0, isCounted: count != nil,
+                value: option.value, label: option.label, detail: option.detail, count: count ?? 0,
+                isCounted: count != nil,
                 isChosen: isChosen, token: option.token))
     }
 
@@ -131,24 +139,27 @@ final class FacetPlanner {
     private func countValues(of field: Int, at position: Int, in term: Term) {
         let filter = context.facetFilter(term, field: field)
         let chosen = context.chosenValues(in: term, field: field)
-        let chosenKeys = Set(chosen.map(\.folded))
-        context.batch.facet(.init(field: field, filter: filter, limit: limit)) { [self] found in
+        let info = catalog.fields[field]
+        let chosenKeys = Set(chosen.map(info.key))
+        context.values(.init(field: field, filter: filter, limit: limit)) { [self] found in
             var listed = Set<String>()
             guard let found else {
                 let values = (catalog.fields[field].choices.map(\.value) + chosen).filter {
-                    listed.insert($0.folded).inserted
+                    listed.insert(info.key(of: $0)).inserted
                 }
                 return countEach(
                     values.map { option($0, field: field) }, at: position, among: filter, chosenIn: term)
             }
             for value in found {
-                let isChosen = !chosen.isEmpty && chosenKeys.contains(value.value.folded)
-                if isChosen { listed.insert(value.value.folded) }
+                let isChosen = !chosen.isEmpty && chosenKeys.contains(info.key(of: value.value))
+                if isChosen { listed.insert(info.key(of: value.value)) }
+                var option = option(value.value, field: field)
+                option.detail = value.detail
                 add(
-                    option(value.value, field: field), count: value.knownCount, isChosen: isChosen,
+                    option, count: value.knownCount, isChosen: isChosen,
                     at: position)
             }
-            for value in chosen where listed.insert(value.folded).inserted {
+            for value in chosen where listed.insert(info.key(of: value)).inserted {
                 countChosen(value, field: field, at: position, among: filter)
             }
         }
@@ -156,12 +167,13 @@ final class FacetPlanner {
 
     /// A chosen value may be past the limit, or at zero, where only the unfiltered data knows its spelling.
     private func countChosen(_ typed: String, field: Int, at position: Int, among filter: SearchFilter) {
+        let isEntity = catalog.fields[field].isEntity
         guard let pattern = TextPattern(typed, .whole) else { return }
         var spelling = typed
-        context.batch.facet(
-            .init(field: field, filter: .everything, pattern: pattern, typed: typed, limit: 1)
-        ) {
-            spelling = $0?.first?.value ?? typed
+        if !isEntity {
+            context.batch.facet(
+                .init(field: field, filter: .everything, pattern: pattern, typed: typed, limit: 1)
+            ) { spelling = $0?.first?.value ?? typed }
         }
         let term = Term.field(catalog.fields[field].printedName, [.plain(typed)])
         context.batch.count(filter.and(context.resolver.filter(term))) { [self] count in

@@ -4,7 +4,7 @@
 final class Planner {
     /// In the order in which they run.
     private enum Phase: CaseIterable {
-        case checkTokens, resolveMarkers, settleDraft, suggest, search, findSlips,
+        case resolveNames, checkTokens, settleDraft, suggest, search, findSlips,
             searchCorrected, readPhrase, findWaysOut, respellTogether
 
         /// Whether later phases wait for this one's answers. Other questions travel with the next request.
@@ -36,7 +36,7 @@ final class Planner {
     init(_ input: SearchInput, catalog: Catalog) throws {
         context = try SearchContext(input, catalog: catalog)
         if !input.options.facets.isEmpty { facets = try FacetPlanner(context) }
-        metadata.strings = context.strings
+        metadata.environment = input.options.environment
         do {
             typed = try context.parse(input.contents, caret: input.caret)
             searched = context.relaxingDraft(of: typed)
@@ -70,6 +70,7 @@ final class Planner {
         }
         metadata.suggestions = suggestions?.finish { texts($0, 12) } ?? []
         metadata.suggestions = phrases?.adding(to: metadata.suggestions) ?? metadata.suggestions
+        metadata.entities = context.labelsOfEntities(in: searched.term) { texts($0, 1) }
         metadata.facets = facets?.finish() ?? []
         metadata.waysOut = waysOut?.finish() ?? []
         return metadata
@@ -78,7 +79,9 @@ final class Planner {
     private func run(_ phase: Phase, texts: PageTexts) {
         switch phase {
         case .checkTokens: if input.checksTokens { checkTokens() }
-        case .resolveMarkers: context.resolveMarkers(in: searched.term)
+        case .resolveNames:
+            context.resolveMarkers(in: searched.term)
+            context.resolveEntities(in: searched.term)
         case .settleDraft: if input.wantsResults { settleDraft() }
         case .suggest: suggestions = input.suggestions.flatMap { SuggestionPlanner.plan(context, typed, $0) }
         case .search: if input.wantsResults { search() }
@@ -104,7 +107,7 @@ final class Planner {
             guard let field = context.field(of: term), field.kind.isChoice, field.choices.isEmpty else {
                 continue
             }
-            batch.count(context.resolver.filter(term)) { [self] count in
+            batch.count(context.resolver.filter(context.resolved(term))) { [self] count in
                 if count == 0 { metadata.invalidTokens.insert(token.canonicalQuery) }
             }
         }

@@ -7,7 +7,8 @@ extension SearchContext {
         let lexeme = parsed.lexemes[draft]
         guard lexeme.lead != .nothing, var term = lexeme.term else { return parsed }
         let isOpen = !lexeme.isQuoted || lexeme.isUnclosed
-        if case .field(let name, let values) = term, field(of: term)?.kind.isChoice == true, isOpen,
+        if case .field(let name, let values) = term, let field = field(of: term), field.kind.isChoice,
+            !field.isEntity, isOpen,
             values.last == .plain(lexeme.lastValue)
         {
             term = .field(name, values.dropLast() + [.prefix(lexeme.lastValue)])
@@ -35,6 +36,7 @@ extension SearchContext {
     var presentFilter: SearchFilter {
         guard let typed = try? parse(input.contents, caret: input.caret) else { return .nothing }
         let settled = settlingDraft(of: relaxingDraft(of: typed), matching: nil)
+        guessEntities(in: settled.term)
         return filter(catalog.guessingMarkers(in: settled.term))
     }
 }

@@ -3,13 +3,16 @@ final class SearchContext {
     let batch = Batch()
     let input: SearchInput
     let resolver: FilterResolver
-    let maker: TokenMaker
+    /// It learns the labels of entities as answers come in.
+    var maker: TokenMaker
     /// The scope's query, as a filter.
     let scope: SearchFilter
     /// The order, with the field's name as the schema spells it.
     let sort: SearchSort?
     /// What each `#name` stands for.
     private var markers: [Term: Term] = [:]
+    /// What each value of an entity field stands for, if it is not just an id.
+    var readings: [EntityKey: [Term.Value]] = [:]
 
     var catalog: Catalog { resolver.catalog }
     var strings: SearchStrings { input.options.environment.strings }
@@ -31,7 +34,7 @@ final class SearchContext {
         }
         resolver.isForgiving = catalog.isForgiving && !options.isExact
         self.resolver = resolver
-        self.maker = maker
+        self.maker = input.contents.tokens.reduce(maker) { $0.knowing($1.entities) }
     }
 
     func parse(_ contents: Contents, caret: Int?) throws(SearchWarning) -> ParsedInput {
@@ -68,7 +71,10 @@ final class SearchContext {
         }
     }
 
-    func resolved(_ term: Term) -> Term { markers.isEmpty ? term : term.mapLeaves { markers[$0] ?? $0 } }
+    func resolved(_ term: Term) -> Term {
+        markers.isEmpty && readings.isEmpty
+            ? term : term.mapLeaves { markers[$0] ?? resolvingEntities(in: $0) }
+    }
 
     /// What `term` matches within the scope.
     func filter(_ term: Term) -> SearchFilter { .allOf([scope, resolver.filter(resolved(term))]) }

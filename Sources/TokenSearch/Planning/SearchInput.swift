@@ -13,6 +13,11 @@ struct SearchInput: Sendable {
     var allowsRemovingTokens = true
     /// Whether to find the tokens whose value no record has any more.
     var checksTokens = false
+    /// Whether to look up the entities whose labels the tokens have already, since they may have changed.
+    var refreshesLabels = false
+    /// Entities outside the field whose labels are wanted, as those of recent searches are.
+    var otherEntities: [EntityKey] = []
+    var sectionPages: SectionPages?
 }
 
 extension SearchInput {

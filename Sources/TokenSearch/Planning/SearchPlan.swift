@@ -50,7 +50,9 @@ extension SearchBackend {
         var plan = try SearchPlan(input, schema: schema)
         defer { plan.abandon() }
         while let request = plan.nextRequest() { plan.receive(try await checkedAnswer(request), to: request) }
-        return plan.results
+        var results = plan.results
+        try await input.sectionPages?.fill(&results, for: input, from: self)
+        return results
     }
 }
 

@@ -133,7 +133,7 @@ final class SuggestionPlanner {
         let filter = context.facetFilter(.group(contents.tokens.map(\.term)), field: field)
         let chosen = Set(contents.tokens.map(\.canonicalQuery))
         let typed = start + " " + contents.text
-        context.batch.facet(
+        context.values(
             .init(field: field, filter: filter, pattern: pattern, typed: typed, limit: settings.limit)
         ) {
             [self] found in
@@ -143,6 +143,7 @@ final class SuggestionPlanner {
                 var suggestion = SearchSuggestion(
                     .value, token: longer, count: value.knownCount, span: words.count)
                 suggestion.replacedToken = token.id
+                suggestion.detail = value.detail
                 list.add(
                     .value, span: words.count + 1, place: .start, count: value.knownCount, isDeclared: false
                 ) {
@@ -228,11 +229,13 @@ final class SuggestionPlanner {
             field: field, filter: pool(rest, field: field), pattern: slot.pattern, typed: slot.typed,
             limit: min(settings.limit, 10_000) + taken.count)
         facet.forgivingLanguage = context.resolver.forgivingLanguage
-        context.batch.facet(facet) { [self] found in
-            for value in found ?? [] where taken.isEmpty || !taken.contains(value.value.folded) {
+        let info = catalog.fields[field]
+        context.values(facet) { [self] found in
+            for value in found ?? [] where taken.isEmpty || !taken.contains(info.key(of: value.value)) {
+                let shown = value.label.map { $0 + " " + (value.detail ?? "") } ?? value.value
                 offerValue(
-                    value.value, of: field, slot, place: place(of: slot, in: value.value) ?? .anywhere,
-                    count: value.knownCount)
+                    value.value, of: field, slot, place: place(of: slot, in: shown) ?? .anywhere,
+                    count: value.knownCount, detail: value.detail)
             }
         }
     }
@@ -272,19 +275,20 @@ final class SuggestionPlanner {
     }
 
     private func offerValue(
-        _ value: String, of field: Int, _ slot: Slot, place: TextPattern.Place?, count: Int?
+        _ value: String, of field: Int, _ slot: Slot, place: TextPattern.Place?, count: Int?,
+        detail: String? = nil
     ) {
         let info = catalog.fields[field]
         offer(
             .field(info.printedName, slot.earlierValues + [.plain(value)]), .value, slot, place: place,
-            count: isPlain(slot) ? count : nil, isDeclared: !info.choices.isEmpty)
+            count: isPlain(slot) ? count : nil, detail: detail, isDeclared: !info.choices.isEmpty)
     }
 
     /// The folded values that the query has already.
     private func takenValues(of field: Int, in rest: Term, _ slot: Slot) -> Set<String> {
         Set(
             (context.chosenValues(in: rest, field: field) + slot.earlierValues.compactMap(\.text)).map(
-                \.folded))
+                catalog.fields[field].key))
     }
 
     // MARK: Counting
@@ -292,8 +296,7 @@ final class SuggestionPlanner {
     /// Lists a term, once it is known how many records picking it would give.
     private func offer(
         _ term: Term, _ kind: SearchSuggestion.Kind, _ slot: Slot, place: TextPattern.Place?,
-        count: Int? = nil,
-        isDeclared: Bool = false, keepsOrder: Bool = false
+        count: Int? = nil, detail: String? = nil, isDeclared: Bool = false, keepsOrder: Bool = false
     ) {
         guard let place, settings.kinds.contains(kind) else { return }
         let span = parsed.span(slot.span)
@@ -304,7 +307,10 @@ final class SuggestionPlanner {
             list.add(
                 kind, span: slot.span, place: place, count: keepsOrder ? nil : count, isDeclared: isDeclared
             ) { [maker = context.maker] in
-                SearchSuggestion(kind, token: maker.token(term), count: count, span: slot.span)
+                var suggestion = SearchSuggestion(
+                    kind, token: maker.token(term), count: count, span: slot.span)
+                suggestion.detail = detail
+                return suggestion
             }
         }
         guard count == nil, settings.isCounted else { return add(count) }

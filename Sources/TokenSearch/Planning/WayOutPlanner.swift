@@ -89,7 +89,7 @@ final class WayOutPlanner {
             rewrite = Term.text
         case .field(let name, let values) where values.count == 1:
             guard let field = context.catalog.field(named: name),
-                context.catalog.fields[field].kind.holdsText,
+                context.catalog.fields[field].kind.holdsText, !context.catalog.fields[field].isEntity,
                 let text = values[0].text
             else { return false }
             word = text

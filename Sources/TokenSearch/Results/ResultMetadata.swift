@@ -20,5 +20,10 @@ struct ResultMetadata: Sendable {
     var waysOut: [SearchWayOut] = []
     /// By their canonical query.
     var invalidTokens: Set<String> = []
-    var strings = SearchStrings.english
+    var entities: EntityLabels = [:]
+    /// Set if each section has pages of its own.
+    var sections: (field: Int, sections: [FetchedSection])?
+    var environment = SearchEnvironment.current
+
+    var strings: SearchStrings { environment.strings }
 }

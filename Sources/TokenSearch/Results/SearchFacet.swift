@@ -6,6 +6,8 @@ public struct SearchFacet: Identifiable, Hashable, Sendable {
         public let value: String
         /// The value as users see it.
         public let label: String
+        /// What tells an entity from others with the same label.
+        public internal(set) var detail: String?
         /// The number of matching records that have the value, or zero if it was not counted.
         public let count: Int
         /// False if the back end cannot count. Show no number then.

@@ -1,5 +1,3 @@
-import Foundation
-
 /// The records that a search brought back, as a collection, and all else that it found.
 public struct SearchResults<Record: Sendable>: RandomAccessCollection, Sendable {
     let schema: SearchSchema<Record>
@@ -59,38 +57,6 @@ public struct SearchResults<Record: Sendable>: RandomAccessCollection, Sendable 
             matching: highlighter.patterns(in: index, of: metadata.ranking, schema.catalog),
             transliterating: transliterates)
     }
-
-    /// Groups the records by a field's value; for tags, by the first. Sections come in the order of their
-    /// first records. Without such a field there is one section with no title.
-    public func sections(by field: String?, calendar: Calendar = .current) -> [SearchSection<Record>] {
-        guard let field = field.flatMap(schema.catalog.field(named:)).map({ schema.fields[$0] }) else {
-            return isEmpty ? [] : [SearchSection(id: "", title: "", records: records)]
-        }
-        let maker = TokenMaker(catalog: schema.catalog, environment: environment(calendar))
-        let gregorian = maker.environment.gregorian
-        var sections: [SearchSection<Record>] = []
-        var positions: [String: Int] = [:]
-        for record in records {
-            let value = field.valueText(of: record, calendar: gregorian)
-            let id = value?.folded ?? ""
-            if let position = positions[id] {
-                sections[position].records.append(record)
-            } else {
-                let title =
-                    value.map { maker.label(of: $0, in: field.info) }
-                    ?? metadata.strings(.lacksValue, field.label)
-                positions[id] = sections.count
-                sections.append(SearchSection(id: id, title: title, records: [record]))
-            }
-        }
-        return sections
-    }
-
-    private func environment(_ calendar: Calendar) -> SearchEnvironment {
-        var environment = SearchEnvironment(calendar: calendar)
-        environment.strings = metadata.strings
-        return environment
-    }
 }
 
 extension SearchResults {
@@ -114,24 +80,5 @@ extension SearchResults {
     private static func id(of record: Record) -> AnyHashable? {
         func id(of record: some Identifiable) -> AnyHashable { record.id }
         return (record as? any Identifiable).map { id(of: $0) }
-    }
-}
-
-/// The results that share a value of one field.
-public struct SearchSection<Record: Sendable>: Identifiable, Sendable {
-    /// The same for the same value in every search.
-    public let id: String
-    /// The value as users see it.
-    public let title: String
-    /// The section's records, in the order of the results.
-    public internal(set) var records: [Record]
-}
-
-extension SearchField {
-    /// A record's first value as a query would write it. A date gives its day.
-    fileprivate func valueText(of record: Record, calendar: Calendar) -> String? {
-        guard let number = number(of: record) else { return strings(of: record).first { !$0.folded.isEmpty } }
-        guard kind == .date else { return kind == .flag ? (number == 0 ? "no" : "yes") : number.queryText }
-        return DateText.text(for: Date(timeIntervalSince1970: number), to: .day, in: calendar)
     }
 }

@@ -20,6 +20,10 @@ public struct SearchSuggestion: Identifiable, Hashable, Sendable {
     public let kind: Kind
     /// What to show.
     public let label: String
+    /// What tells the suggestion from others with the same label, such as a person's address.
+    public internal(set) var detail: String?
+    /// Set for a saved search. Picking it replaces all that the field holds.
+    public internal(set) var savedSearchID: String?
     /// An SF Symbol name.
     public internal(set) var icon: String?
     /// The suggestion's colour.
@@ -37,14 +41,20 @@ public struct SearchSuggestion: Identifiable, Hashable, Sendable {
     var reading: Reading?
 
     /// The same for the same suggestion after every keystroke.
-    public var id: String { (isReading ? "reading" : kind.rawValue) + " " + text }
+    public var id: String { (isReading ? "reading" : kind.rawValue) + " " + (savedSearchID ?? text) }
 
     /// Whether this is a declared token that no record would match.
     public var isEmpty: Bool { count == 0 }
 
-    /// Creates an app's own suggestion, whose token replaces the word being typed.
+    /// Creates an app's own suggestion, whose token replaces the words that found it.
     public init(token: SearchToken, count: Int? = nil) {
         self.init(.custom, token: token, count: count, span: 1)
+    }
+
+    /// Creates an app's own suggestion with a detail, such as a person's address.
+    public init(token: SearchToken, detail: String?, count: Int? = nil) {
+        self.init(token: token, count: count)
+        self.detail = detail
     }
 
     /// Creates an app's own suggestion, whose text replaces the word being typed.

@@ -9,6 +9,7 @@ package final class Catalog: Sendable {
     package let searchedNames: [String]
     package let searchedNumberFields: [Int]
     package let choiceFields: [Int]
+    let hasEntities: Bool
     /// For the letters of each of the app's synonyms, those of the others in its groups.
     let synonymsByLetters: [[UInt8]: [[UInt8]]]
     /// Empty unless the schema is forgiving.
@@ -87,7 +88,16 @@ package final class Catalog: Sendable {
         {
             faults.append("It ranks by “\(name)”, which is no number, date or flag field.")
         }
+        for field in fields where field.pathSeparator == "" {
+            faults.append(
+                "“\(field.name)” cannot be a hierarchy, which needs a category or tags of text, and a separator."
+            )
+        }
+        for name in settings.alternatives.joined() where fieldsByKey[Vocabulary.key(name)] == nil {
+            faults.append("The alternative “\(name)” is no field.")
+        }
         self.settings = settings
+        hasEntities = fields.contains(where: \.isEntity)
         synonymsByLetters = settings.synonymsByLetters
         searchedNumberFields = fields.indices.filter {
             fields[$0].kind == .number && fields[$0].matchesNumbers

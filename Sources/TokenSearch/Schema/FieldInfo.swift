@@ -61,7 +61,7 @@ package struct FieldInfo: Sendable {
     package let name: String
     /// The name as queries spell it.
     package let printedName: String
-    package let kind: SearchFieldKind
+    package internal(set) var kind: SearchFieldKind
     package let label: String
     let icon: String?
     let color: SearchColor?
@@ -74,6 +74,10 @@ package struct FieldInfo: Sendable {
     /// Whether a forgiving search compares a typed number with this number field.
     var matchesNumbers = true
     package var transliterates = false
+    /// Whether the values are stored forms of an ``Entity``.
+    package var isEntity = false
+    /// Set for a hierarchy. It is empty if the field cannot be one.
+    var pathSeparator: String?
     /// Set by the catalog of a forgiving schema, since the index then keeps more of the field.
     var isForgiving = false
 

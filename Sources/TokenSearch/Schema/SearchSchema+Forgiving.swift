@@ -31,6 +31,7 @@ extension SearchSchema {
 package struct SchemaSettings: Sendable {
     package var isForgiving = false
     package var synonyms: [[String]] = []
+    var alternatives: [[String]] = []
     package var readsPhrases = true
     /// What users call the records.
     package var recordNames: [String] = []

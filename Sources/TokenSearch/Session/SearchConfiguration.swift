@@ -30,6 +30,10 @@ public struct SearchConfiguration: Sendable {
     public var sort: SearchSort?
     /// The field that groups ``SearchSession/sections``.
     public var sectionField: String?
+    /// Gives each section a first page of this size and a total of its own. The section field must be a category.
+    ///
+    /// Use it for several kinds of record in one field, so that many of one kind do not hide the others.
+    public var sectionPageSize: Int?
     /// The fields that free text searches when the scope names none; nil for the schema's choice.
     public var searchedFields: [String]?
 
@@ -52,6 +56,8 @@ public struct SearchConfiguration: Sendable {
     public var suggestionProviders: [SearchSuggestionProvider] = []
     /// Where recent searches are kept. Without a store they last as long as the session.
     public var recentsStore: SearchRecentsStore?
+    /// Where saved searches are kept, which must not be the store of the recents.
+    public var savedSearchesStore: SearchRecentsStore?
     /// The most recent searches to keep.
     public var recentsLimit = 10
 

@@ -1,6 +1,6 @@
 import Foundation
 
-/// A place for recent searches. Data that cannot be read is set aside, never overwritten.
+/// A place for recent or saved searches. Data that cannot be read is set aside, never overwritten.
 public struct SearchRecentsStore: Sendable {
     let name: String
     let read: @Sendable () throws -> Data?

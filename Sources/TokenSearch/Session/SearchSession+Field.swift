@@ -63,18 +63,30 @@ extension SearchSession {
     public var suggestions: [SearchSuggestionSection] {
         let sections =
             model.builtInSuggestions + model.providedSuggestions.sorted { $0.key < $1.key }.map(\.value)
-        let settings = configuration.suggestions
-        guard !recents.isEmpty, settings.kinds.contains(.recent), let parsed = model.inputForSuggestions
-        else {
+        guard !recents.isEmpty || !savedSearches.isEmpty, let parsed = model.inputForSuggestions else {
             return sections
         }
-        let matching = recentQueries.suggestions(
-            for: text, besides: parsed.term.description, maker: editor.rules.maker)
-        guard !matching.isEmpty else { return sections }
-        let recent = SearchSuggestionSection(
-            id: SearchSuggestion.Kind.recent.rawValue, title: configuration.environment.strings(.recents),
-            suggestions: Array(matching.prefix(max(settings.limit, 1))))
-        return editor.state.contents.isBlank ? [recent] + sections : sections + [recent]
+        let settings = configuration.suggestions
+        let query = parsed.term.description
+        let earlier = [
+            ("saved", SearchStrings.Key.savedSearches, savedSuggestions(besides: query)),
+            (
+                SearchSuggestion.Kind.recent.rawValue, .recents,
+                settings.kinds.contains(.recent) ? recentSuggestions(besides: query) : []
+            ),
+        ].filter { !$2.isEmpty }.map { id, title, suggestions in
+            SearchSuggestionSection(
+                id: id, title: model.strings(title),
+                suggestions: Array(suggestions.prefix(max(settings.limit, 1))))
+        }
+        return editor.state.contents.isBlank ? earlier + sections : sections + earlier
+    }
+
+    /// The token under each field that the schema declares as an alternative of its own, its own included.
+    ///
+    /// It is empty if there are none, or the token is pinned. To switch, send `.replacedToken`.
+    public func alternatives(for token: SearchToken) -> [SearchToken] {
+        token.isPinned ? [] : model.maker.alternatives(for: model.maker.adopt(token))
     }
 
     /// The filter menu's fields, values, counts and ticks. Empty unless ``countsFacets`` is on.

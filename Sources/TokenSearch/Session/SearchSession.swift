@@ -12,7 +12,8 @@ public final class SearchSession<Record: Sendable> {
     }
 
     private(set) var model: SessionModel<Record>
-    var recentQueries = Recents()
+    var recentQueries = Persisted<Recents>()
+    var saved = Persisted<SavedSearches>()
     let tasks = (results: LatestTask(), suggestions: LatestTask(), words: LatestTask())
     private var providerTasks: [LatestTask] = []
     private var following: Task<Void, Never>?
@@ -64,6 +65,9 @@ public final class SearchSession<Record: Sendable> {
     /// Loads the next page, unless a search is under way or has failed.
     public func loadMore() { update(.askedForMore) }
 
+    /// Loads the next page of one section, if the configuration gives sections pages of their own.
+    public func loadNextPage(in section: SearchSection<Record>.ID) { update(.askedForMoreInSection(section)) }
+
     /// Searches for the words exactly as they were typed, in place of a correction, until the text changes.
     public func searchAsTyped() { update(.refusedCorrection) }
 
@@ -85,6 +89,7 @@ public final class SearchSession<Record: Sendable> {
         get { model.configuration }
         set {
             recentQueries.update(in: newValue.recentsStore)
+            saved.update(in: newValue.savedSearchesStore)
             update(.configured(newValue))
         }
     }
@@ -152,8 +157,9 @@ public final class SearchSession<Record: Sendable> {
     private func perform(_ effect: SessionModel<Record>.Effect) {
         let environment = configuration.environment
         switch effect {
-        case .search(let input, let delay):
-            tasks.results.start(after: delay, in: environment) { [backend] in
+        case .search(var input, let delay):
+            if input.contents.isBlank { input.otherEntities = unlabelledEntities }
+            tasks.results.start(after: delay, in: environment) { [backend, input] in
                 try await backend.results(for: input)
             } then: { [weak self] in
                 self?.update(.searched($0))
@@ -179,6 +185,16 @@ public final class SearchSession<Record: Sendable> {
             }
         case .remember(let query): remember(query)
         }
+    }
+
+    /// The entities in recent and saved searches whose labels are not known yet.
+    private var unlabelledEntities: [EntityKey] {
+        let maker = model.maker
+        guard maker.catalog.hasEntities else { return [] }
+        let keys = (recents + savedSearches.map(\.query)).flatMap {
+            maker.entityKeys(in: maker.term(ofStored: $0))
+        }
+        return keys.filter { maker.entities[$0] == nil }
     }
 
     private func followChanges() {

@@ -103,7 +103,8 @@ extension SessionModel {
 
     mutating func updateRules() {
         editor.rules = Editor.Rules(
-            maker: TokenMaker(catalog: backend.catalog, environment: configuration.environment),
+            maker: TokenMaker(
+                catalog: backend.catalog, environment: configuration.environment, entities: maker.entities),
             triggers: configuration.triggers, knownWords: KnownWords(configuration.knownWords + loadedWords),
             allowsDeletingTokens: configuration.allowsDeletingTokens,
             allowsCopyingTokens: configuration.allowsCopyingTokens)
@@ -119,7 +120,8 @@ extension SearchAction {
     fileprivate func submits(whileComposing: Bool) -> Bool {
         switch self {
         case .pressedReturn: !whileComposing
-        case .pickedSuggestion(let picked): picked.kind == .recent || picked.kind == .completion
+        case .pickedSuggestion(let picked):
+            picked.kind == .recent || picked.kind == .completion || picked.savedSearchID != nil
         default: false
         }
     }

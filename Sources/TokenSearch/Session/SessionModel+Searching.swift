@@ -55,6 +55,11 @@ extension SessionModel {
         if exactText != wanted.contents.text { exactText = nil }
         wanted.options.isExact = exactText != nil
         wanted.checksTokens = checksTokens
+        wanted.refreshesLabels = keepingPages
+        if let field = configuration.sectionField, let size = configuration.sectionPageSize {
+            let pageCounts = keepingPages && isSame ? input?.sectionPages?.pageCounts : nil
+            wanted.sectionPages = SectionPages(field: field, size: size, pageCounts: pageCounts ?? [:])
+        }
         input = wanted
         status = .loading
         queued = []
@@ -67,6 +72,17 @@ extension SessionModel {
         guard results.hasMore, status == .loaded || status == .idle else { return }
         if fetch == .refresh { queued.insert(.nextPage) }
         if fetch == nil { loadNextPage() }
+    }
+
+    mutating func askForMore(inSection id: String) {
+        outcome.change = nil
+        guard fetch != .search, let pages = input?.sectionPages,
+            let section = results.metadata.sections?.sections.first(where: { $0.heading.id == id }),
+            section.hasMore
+        else { return }
+        input?.sectionPages?.pageCounts[id] = section.range.count / max(pages.size, 1) + 1
+        queued.insert(.refresh)
+        if fetch == nil { startQueued() }
     }
 
     mutating func retry() {
@@ -123,6 +139,8 @@ extension SessionModel {
         next.cursor = results.metadata.nextCursor
         next.suggestions = nil
         next.checksTokens = false
+        next.refreshesLabels = false
+        next.sectionPages = nil
         start(.nextPage, next)
     }
 
@@ -131,6 +149,7 @@ extension SessionModel {
         guard var input else { return }
         input.options.limit = max(pageSize, results.count)
         input.checksTokens = checksTokens
+        input.refreshesLabels = true
         self.input = input
         start(.refresh, input)
         if configuration.mode == .combined, !backend.isRemote { askForSuggestions(typingInput, after: 0) }
@@ -184,6 +203,7 @@ extension SessionModel {
 
     private mutating func show(_ found: SearchResults<Record>) {
         results = found
+        editor.learn(found.metadata.entities)
         if isLive { builtInSuggestions = found.metadata.suggestions }
         guard let input, input.checksTokens else { return }
         editor.markInvalid(
@@ -210,13 +230,17 @@ extension SessionModel {
     }
 
     mutating func show(_ provided: [SearchSuggestion], fromProviderAt index: Int) {
+        let parsed = inputForSuggestions
         var seen = Set(editor.state.tokens.map(\.canonicalQuery))
         let suggestions = provided.compactMap { suggestion -> SearchSuggestion? in
             guard let token = suggestion.token.map(maker.adopt) else {
                 return seen.insert(suggestion.id).inserted ? suggestion : nil
             }
             guard seen.insert(token.canonicalQuery).inserted else { return nil }
-            return SearchSuggestion(token: token, count: suggestion.count)
+            var adopted = SearchSuggestion(token: token, detail: suggestion.detail, count: suggestion.count)
+            adopted.span =
+                parsed?.countOfLastWords(foundIn: token.label + " " + (suggestion.detail ?? "")) ?? 1
+            return adopted
         }
         let title = configuration.suggestionProviders[index].title
         providedSuggestions[index] =

@@ -11,6 +11,7 @@ struct SessionModel<Record: Sendable> {
         case choseScope(SearchScope.ID?)
         case restored(SearchState)
         case askedForMore
+        case askedForMoreInSection(String)
         case retried
         case refusedCorrection
 
@@ -123,6 +124,7 @@ struct SessionModel<Record: Sendable> {
         case .choseScope(let id): chooseScope(id)
         case .restored(let state): restore(state)
         case .askedForMore: askForMore()
+        case .askedForMoreInSection(let id): askForMore(inSection: id)
         case .retried: retry()
         case .refusedCorrection:
             exactText = input?.contents.text

@@ -101,6 +101,14 @@ struct ParsedInput {
         return start..<last + 1
     }
 
+    /// How many of the last words typed each start a word of `label`. The last word always counts.
+    func countOfLastWords(foundIn label: String) -> Int {
+        guard let lastTyped else { return 1 }
+        let earlier = words(endingAt: lastTyped, limit: 8).dropLast().reversed()
+        return 1
+            + earlier.prefix { TextPattern(lexemes[$0].lastValue, .wordStart)?.matches(label) ?? false }.count
+    }
+
     func text(of words: Range<Int>) -> String { lexemes[words].map(\.lastValue).joined(separator: " ") }
 
     /// The UTF-16 offsets of some of the text's lexemes.

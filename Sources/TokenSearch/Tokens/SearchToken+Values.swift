@@ -71,6 +71,10 @@ extension SearchToken {
     private init(field: String, _ values: [Term.Value]) {
         self.init(query: Term.field(Vocabulary.printed(field), values).description)
         self.field = field
+        // In a field of entities these are ids, and never the start of a name.
+        for case .plain(let id) in values {
+            entities[EntityKey(field: Vocabulary.printed(field), id: id)] = ""
+        }
     }
 
     /// The values that the token names, without quotes, if it tests a single field.

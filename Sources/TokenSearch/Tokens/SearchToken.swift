@@ -20,9 +20,12 @@ public struct SearchToken: Identifiable, Hashable, Sendable {
     public var color: SearchColor?
     /// A pinned token survives Clear and dismissal, and the user cannot delete it.
     public var isPinned = false
-    /// False when the token's field or value is gone. It stays in the field, and matches nothing.
+    /// False when the token's field or value is gone. It stays in the field, and matches nothing, or everything
+    /// if it is negated.
     public internal(set) var isValid = true
-    /// The name of the field that the token tests, if it is a single one. A field sets it for a token made from a query.
+    /// The name of the field that the token tests, if it is a single one.
+    ///
+    /// A token that was made from query text has it once it is in a field.
     public internal(set) var field: String?
 
     var labels: Labels
@@ -30,6 +33,7 @@ public struct SearchToken: Identifiable, Hashable, Sendable {
     /// The labels from before the token was negated, so that negating again brings back the app's own.
     var oppositeLabels: Labels?
     var payloadJSON: String?
+    var entities: EntityLabels = [:]
     /// The parsed query, and text that is the same for all tokens that mean the same. A field sets both.
     var term = Term.everything
     var canonicalQuery = ""
@@ -71,6 +75,8 @@ public struct SearchToken: Identifiable, Hashable, Sendable {
 }
 
 extension SearchToken: Codable {
+    private struct StoredEntity: Codable { var field, id, label: String }
+
     private struct Stored: Codable {
         var version = 1
         var id, query, label, shortLabel: String
@@ -79,6 +85,7 @@ extension SearchToken: Codable {
         var pinned: Bool?
         /// True if the schema made the labels, which are then made again when the token is restored.
         var relabels: Bool?
+        var entities: [StoredEntity]?
     }
 
     /// Reads a stored token. A field checks it against its schema when it takes it in.
@@ -91,15 +98,20 @@ extension SearchToken: Codable {
         id = stored.id
         oppositeLabels = stored.opposite
         payloadJSON = stored.payload
+        for entity in stored.entities ?? [] {
+            entities[EntityKey(field: entity.field, id: entity.id)] = entity.label
+        }
         labelSource = stored.relabels.map { $0 ? .schema : .app } ?? .unknown
     }
 
     /// Writes the token with its format's version.
     public func encode(to encoder: any Encoder) throws {
+        let entities = entities.map { StoredEntity(field: $0.field, id: $0.id, label: $1) }
         try Stored(
             id: id, query: query, label: label, shortLabel: shortLabel, icon: icon, color: color?.code,
             payload: payloadJSON, opposite: oppositeLabels, pinned: isPinned ? true : nil,
-            relabels: labelSource == .unknown ? nil : labelSource == .schema
+            relabels: labelSource == .unknown ? nil : labelSource == .schema,
+            entities: entities.isEmpty ? nil : entities.sorted { ($0.field, $0.id) < ($1.field, $1.id) }
         ).encode(to: encoder)
     }
 }

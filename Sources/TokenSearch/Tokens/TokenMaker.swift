@@ -4,6 +4,7 @@ import Foundation
 struct TokenMaker: Sendable {
     let catalog: Catalog
     let environment: SearchEnvironment
+    var entities: EntityLabels = [:]
 
     private var strings: SearchStrings { environment.strings }
 
@@ -15,6 +16,7 @@ struct TokenMaker: Sendable {
         token.term = term
         token.canonicalQuery = canonicalQuery(term)
         token.id = token.canonicalQuery
+        for key in entityKeys(in: term) { token.entities[key] = entities[key] }
         switch term.positive {
         case .field(let name, _), .has(let name), .lacks(let name):
             guard let field = catalog.field(named: name).map({ catalog.fields[$0] }) else { break }
@@ -22,12 +24,13 @@ struct TokenMaker: Sendable {
             if case .field(_, let values) = term.positive, values.count == 1 {
                 choice = values[0].text.flatMap(field.choice)
             }
-            (token.field, token.icon, token.color) = (
-                field.name, choice?.icon ?? field.icon, choice?.color ?? field.color
-            )
+            token.field = field.name
+            token.icon = choice?.icon ?? field.icon
+            token.color = choice?.color ?? field.color
         case .preset(let name), .marker(let name):
             let preset = catalog.preset(named: name).map { catalog.presets[$0] }
-            (token.icon, token.color) = (preset?.icon, preset?.color)
+            token.icon = preset?.icon
+            token.color = preset?.color
         default: break
         }
         return token
@@ -43,7 +46,7 @@ struct TokenMaker: Sendable {
         let parsed = lexemes.map(Parser.parse) ?? .everything
         // A token with no terms would match everything without saying so.
         let term = parsed == .everything ? .preset(foreign.query.isEmpty ? "?" : foreign.query) : parsed
-        var token = token(term)
+        var token = knowing(foreign.entities).token(term)
         token.isValid =
             foreign.isValid
             && catalog.problems(with: term, in: environment).isEmpty
@@ -99,7 +102,8 @@ struct TokenMaker: Sendable {
         negated.query = negated.term.description
         negated.canonicalQuery = canonicalQuery(negated.term)
         negated.labels =
-            token.oppositeLabels ?? (token.isNegated ? labels(negated.term) : negating(token.labels))
+            token.oppositeLabels
+            ?? (token.isNegated ? knowing(token.entities).labels(negated.term) : negating(token.labels))
         negated.oppositeLabels = token.labels
         return negated
     }
@@ -108,6 +112,9 @@ struct TokenMaker: Sendable {
     func label(of value: String, in field: FieldInfo) -> String {
         switch field.kind {
         case .text: return value
+        case .category where field.isEntity, .tags where field.isEntity:
+            return entities[EntityKey(field: field.printedName, id: value)].flatMap { $0.isEmpty ? nil : $0 }
+                ?? value
         case .category, .tags: return field.choice(value)?.label ?? value
         case .flag: return Term.Value.flags[value.lowercased()].map { strings($0 ? .yes : .no) } ?? value
         case .date, .number: return ValueLabels(field: field, environment: environment).label(for: value)
@@ -132,11 +139,12 @@ struct TokenMaker: Sendable {
             case .marker(let name): return .marker(name.folded)
             case .preset(let name): return .preset(Vocabulary.key(name))
             case .field(let name, let values):
-                let isFlag = catalog.field(named: name).map { catalog.fields[$0].kind } == .flag
+                let index = catalog.field(named: name)
+                let isFlag = index.map { catalog.fields[$0].kind } == .flag
                 let folded = values.map { value in
                     guard case .plain(let text) = value else { return value.description.folded }
                     return (isFlag ? Term.Value.flags[text.folded].map { $0 ? "yes" : "no" } : nil)
-                        ?? text.folded
+                        ?? index.map { catalog.fields[$0].key(of: text) } ?? text.folded
                 }
                 return .field(name, Set(folded).sorted().map(Term.Value.plain))
             default: return leaf
@@ -196,7 +204,8 @@ struct TokenMaker: Sendable {
         let long = strings(.fieldAndValue, field.label, value)
         // "Comedy" speaks for itself, where "yes" does not.
         let isSetFlag = field.kind == .flag && value == strings(.yes)
-        return .init(long: long, short: field.kind.isChoice ? value : isSetFlag ? field.label : long)
+        let standsAlone = field.kind.isChoice && catalog.alternatives(of: field).isEmpty
+        return .init(long: long, short: standsAlone ? value : isSetFlag ? field.label : long)
     }
 
     private func labels(ordered values: [Term.Value], in field: FieldInfo) -> SearchToken.Labels {

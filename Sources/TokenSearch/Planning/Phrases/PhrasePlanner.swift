@@ -85,7 +85,7 @@ final class PhrasePlanner {
         for lookup in phrase.lookups(in: fields.lookedUp, synonyms: catalog.synonyms) {
             let facet = SearchRequest.Facet(
                 field: lookup.field, filter: .everything, pattern: lookup.pattern, limit: lookup.limit)
-            batch.facet(facet) { [self] found in
+            context.values(facet, needsExactCounts: false) { [self] found in
                 if let found, !found.isEmpty { evidence.values.append((lookup, found)) }
             }
         }

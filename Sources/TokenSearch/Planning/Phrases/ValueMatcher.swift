@@ -86,7 +86,7 @@ struct ValueMatcher {
                     value.knownCount.map { Double($0) / Double(max(total, 1)) }
                 }
                 compare(
-                    value.value, value: value.value, field: lookup.field, share: share ?? 1,
+                    value.label ?? value.value, value: value.value, field: lookup.field, share: share ?? 1,
                     around: lookup.anchor)
             }
         }

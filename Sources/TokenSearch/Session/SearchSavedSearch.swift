@@ -1,0 +1,78 @@
+import Foundation
+
+/// A query that the user has kept under a name.
+public struct SearchSavedSearch: Identifiable, Hashable, Codable, Sendable {
+    /// Stays the same when the search is renamed.
+    public let id: String
+    /// What the user calls it.
+    public internal(set) var name: String
+    /// The query in its text form, with relative dates still relative.
+    public internal(set) var query: String
+}
+
+struct SavedSearches: StoredList {
+    static let title = "Saved searches"
+
+    var version = 1
+    var searches: [SearchSavedSearch] = []
+}
+
+extension SearchSession {
+    /// The saved searches, in the order they were added. They are offered as suggestions too.
+    public var savedSearches: [SearchSavedSearch] { saved.list.searches }
+
+    /// Why the saved searches' store could not be used last time. They then last as long as the session.
+    public var savedSearchesError: SearchError? { saved.error }
+
+    /// Saves what the field holds. It replaces the query of a saved search that has the same name.
+    ///
+    /// - Parameter name: What to call it. If it is blank, the labels of the query are used.
+    /// - Returns: The saved search, or nil if the field is empty.
+    @discardableResult
+    public func saveSearch(named name: String) -> SearchSavedSearch? {
+        let query = query
+        guard !query.isEmpty, !query.isRefused else { return nil }
+        let trimmed = name.trimmingCharacters(in: .whitespacesAndNewlines)
+        let name = trimmed.isEmpty ? model.maker.label(ofStored: query.description) : trimmed
+        changeSavedSearches { searches in
+            if let index = searches.firstIndex(where: { $0.name == name }) {
+                searches[index].query = query.description
+            } else {
+                searches.append(
+                    SearchSavedSearch(id: UUID().uuidString, name: name, query: query.description))
+            }
+        }
+        return savedSearches.first { $0.name == name }
+    }
+
+    /// Gives a saved search another name. A blank name changes nothing.
+    public func renameSavedSearch(_ id: SearchSavedSearch.ID, to name: String) {
+        let name = name.trimmingCharacters(in: .whitespacesAndNewlines)
+        guard !name.isEmpty else { return }
+        changeSavedSearches { searches in
+            for index in searches.indices where searches[index].id == id { searches[index].name = name }
+        }
+    }
+
+    /// Forgets a saved search.
+    public func removeSavedSearch(_ id: SearchSavedSearch.ID) {
+        changeSavedSearches { $0.removeAll { $0.id == id } }
+    }
+
+    /// The saved searches whose name holds the typed text, other than the one in the field.
+    func savedSuggestions(besides query: String) -> [SearchSuggestion] {
+        let pattern = TextPattern(text, .anywhere)
+        return savedSearches.filter { $0.query != query && pattern?.matches($0.name) ?? true }.map { search in
+            var suggestion = SearchSuggestion(
+                .custom, label: search.name, text: search.query, icon: "bookmark", span: 0)
+            suggestion.savedSearchID = search.id
+            suggestion.detail = model.maker.label(ofStored: search.query)
+            return suggestion
+        }
+    }
+
+    private func changeSavedSearches(_ change: (inout [SearchSavedSearch]) -> Void) {
+        saved.update(in: configuration.savedSearchesStore) { change(&$0.searches) }
+        notify(SearchChange(parts: .suggestions))
+    }
+}
