@@ -1,39 +1,64 @@
-"""Runs the library, its peers and whole commands. Each part's figures go to a JSON file of its own."""
+"""Measures the library, its peers and whole commands, and prints the tables of docs/performance.md.
+
+Each part's figures for each set are kept in a JSON file, so a later run can measure some of them anew.
+"""
+
 import argparse
 import csv
 import json
 import os
+import sqlite3
 import statistics
 import subprocess
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-import engines
+import meilisearch
+import peer
 import report
 
 ROOT = Path(__file__).resolve().parent.parent
-WORK = ROOT / ".build" / "benchmark"
+WORK = Path(os.environ.get("BENCHMARK_WORK", ROOT / ".build" / "benchmark"))
 BINARIES = ROOT / ".build" / "release"
+REPLAYS = 3
+SETS = ("films", "long", "places", "names")
+# The sets that each part measures unless --sets says otherwise.
+PARTS = {
+    "memory": ("films", "long", "names"),
+    "live": ("names",),
+    "sqlite": ("films", "names"),
+    "commands": ("names",),
+    "opensearch": ("names",),
+}
+MODES = {"exact": [], "forgiving": ["--forgiving"]}
 Figures = dict[str, Any]
 
 
-def places(kind: str, suffix: str = "tsv") -> Path:
-    source, tabbed = WORK / f"{kind}.csv", WORK / f"{kind}.tsv"
+def places(name: str) -> Path:
+    """Writes a set of places as CSV and with tabs, and returns the second."""
+    source, tabbed = WORK / f"{name}.csv", WORK / f"{name}.tsv"
     if not tabbed.exists():
-        source.write_bytes(subprocess.check_output([sys.executable, ROOT / "scripts/make-places", kind]))
+        source.write_bytes(subprocess.check_output([sys.executable, ROOT / "scripts/make-places", name]))
         with source.open(newline="", encoding="utf-8") as lines:
             rows = ["\t".join(" ".join(cell.split()) for cell in row) + "\n" for row in csv.reader(lines)]
         tabbed.write_text("".join(rows), encoding="utf-8")
-    return WORK / f"{kind}.{suffix}"
+    return tabbed
 
 
-def library(*arguments: str | Path) -> Figures:
-    return json.loads(subprocess.check_output([BINARIES / "keystrokes", *arguments]))
+def library(part: str, name: str, options: argparse.Namespace, *flags: str | Path) -> Figures:
+    records = [name, options.films] if name in ("films", "long") else ["places", places(name)]
+    figures: Figures = json.loads(subprocess.check_output([BINARIES / "keystrokes", part, *records, *flags]))
+    return figures
 
 
-def pruned(tree: engines.Tree) -> engines.Tree:
+def medians(replays: list[list[float]]) -> list[float]:
+    return [statistics.median(times) for times in zip(*replays, strict=True)]
+
+
+def pruned(tree: peer.Tree) -> peer.Tree:
     """Drops alternatives that no value matches, as an app would."""
     if tree[0] in ("all", "any", "not"):
         children = [pruned(child) for child in tree[1:]]
@@ -41,111 +66,155 @@ def pruned(tree: engines.Tree) -> engines.Tree:
     return ["any"] if tree[0] == "in" and not tree[2] else tree
 
 
-def with_peers(kind: str, path: Path) -> Figures:
-    export = WORK / "export.tsv"
-    figures = library(kind, path, "--export", export)
-    header, *lines = export.read_text(encoding="utf-8").split("\n")
-    fields, rows = dict(json.loads(header)), [line.split("\t") for line in lines]
-    searches = [
-        {"filter": pruned(search["filter"]), "facets": [[name, pruned(base), values] for name, base, values in search["facets"]]}
-        for search in figures.pop("searches")
-    ]
-    figures["peers"] = {}
-    for name, make in engines.ENGINES.items():
-        start = time.perf_counter()
-        engine = make(fields, rows, export)
-        build = time.perf_counter() - start
-        replays, totals = [], []
-        # The one peer that is close gets the library's three replays; the others take minutes for one.
-        for _ in range(3 if name == "tantivy" else 1):
-            times, totals = [], []
-            for search in searches:
-                start = time.perf_counter()
-                totals.append(engine.search(search))
-                times.append(time.perf_counter() - start)
-            replays.append(times)
-        differing = []
-        for text, search, theirs, ours in zip(figures["texts"], searches, totals, figures["totals"]):
-            if theirs != ours and not (name == "tantivy" and has_long_needle(search["filter"])):
-                sys.exit(f"{name} finds {theirs} for {text!r}, and the library {ours}")
-            differing.append(theirs != ours)
-        times = [statistics.median(key) for key in zip(*replays)]
-        figures["peers"][name] = {"build": build, "times": times, "differing": sum(differing)}
-    return figures
-
-
-def has_long_needle(tree: engines.Tree) -> bool:
+def has_long_needle(tree: peer.Tree) -> bool:
     if tree[0] in ("all", "any", "not"):
         return any(map(has_long_needle, tree[1:]))
     return tree[0] == "contains" and len(tree[2]) > 3
 
 
-def commands() -> Figures:
-    """The median of five runs of each whole command, counting the names that hold `ber`."""
-    path = str(places("names", "csv"))
-    duck = (
-        "import duckdb, time; start = time.perf_counter();"
-        f"print(duckdb.sql(\"SELECT count(*) FROM read_csv('{path}', quote=chr(34)) WHERE name ILIKE '%ber%'\").fetchall()[0][0],"
-        " time.perf_counter() - start)"
-    )
-    lines = {
-        "tokq": [str(BINARIES / "tokq"), path, "--in", "name", "-q", "ber", "--count"],
-        "tokq, all text columns": [str(BINARIES / "tokq"), path, "-q", "ber", "--count"],
-        "DuckDB": [sys.executable, "-c", duck],
-        "fzf": ["sh", "-c", f"fzf --exact --filter ber --delimiter , --nth 1 <'{path}' | wc -l"],
-        "Miller": ["mlr", "--icsv", "--onidx", "filter", '$name =~ "ber"i', "then", "count", path],
-    }
-    figures: Figures = {"fileBytes": os.path.getsize(path), "commands": {}}
-    for name, line in lines.items():
-        runs = []
-        for _ in range(5):
-            start = time.perf_counter()
-            run = subprocess.run(["/usr/bin/time", "-f", "%M", *line], capture_output=True, check=True, text=True)
-            runs.append((time.perf_counter() - start, int(run.stderr.split()[-1]) * 1024, run.stdout.split()))
-        seconds, peak, output = sorted(runs)[2]
-        figures["commands"][name] = {"seconds": seconds, "peak": peak, "count": int(output[0])}
-        if name == "DuckDB":
-            figures["commands"]["DuckDB, without starting Python"] = {"seconds": float(output[1]), "peak": peak, "count": int(output[0])}
+def tantivy(figures: Figures, fields: peer.Fields, rows: list[list[str]]) -> Figures:
+    searches = [
+        {
+            "filter": pruned(search["filter"]),
+            "facets": [[name, pruned(base), values] for name, base, values in search["facets"]],
+        }
+        for search in figures["searches"]
+    ]
+    start = time.perf_counter()
+    engine = peer.Tantivy(fields, rows)
+    build = time.perf_counter() - start
+
+    def timed(search: peer.Search, text: str, ours: int) -> float:
+        start = time.perf_counter()
+        theirs = engine.search(search)
+        seconds = time.perf_counter() - start
+        if theirs != ours and not has_long_needle(search["filter"]):
+            sys.exit(f"tantivy finds {theirs} for {text!r}, and the library {ours}")
+        return seconds
+
+    replays = [list(map(timed, searches, figures["texts"], figures["exact"]["totals"])) for _ in range(REPLAYS)]
+    return {"build": build, "times": medians(replays)}
+
+
+def memory(name: str, options: argparse.Namespace) -> Figures:
+    if options.no_peers:
+        return library("memory", name, options)
+    export = WORK / "export.tsv"
+    figures = library("memory", name, options, "--export", export)
+    header, *lines = export.read_text(encoding="utf-8").split("\n")
+    fields = dict(json.loads(header))
+    rows = [line.split("\t") for line in lines]
+    figures["tantivy"] = tantivy(figures, fields, rows)
+    if options.meilisearch:
+        texts = [text for text, kind in zip(figures["texts"], figures["kinds"], strict=True) if kind in report.FREE_TEXT]
+        with meilisearch.running(options.meilisearch, WORK / f"meilisearch-{name}") as server:
+            server.load(fields, rows)
+            figures["meilisearch"] = medians([server.replay(texts, next(iter(fields))) for _ in range(REPLAYS)])
     return figures
 
 
-def opensearch() -> Figures:
+def live(name: str, options: argparse.Namespace) -> Figures:
+    return {mode: library("live", name, options, *flags) for mode, flags in MODES.items()}
+
+
+def remove_database(path: Path) -> None:
+    for file in path.parent.glob(f"{path.name}*"):
+        file.unlink()
+
+
+def sqlite_store(name: str, options: argparse.Namespace, mode: list[str]) -> Figures:
+    store = WORK / f"{name}.sqlite"
+    remove_database(store)
+    flags = ["--store", str(store), *mode]
+    figures = library("store", name, options, *flags)
+    figures["indexBytes"] = next(WORK.glob(f"{store.name}-search-*")).stat().st_size
+    figures["firstAnswers"] = []
+    for query in ("", "ber"):
+        launches = [library("open", name, options, *flags, "--query", query) for _ in range(5)]
+        figures["firstAnswers"].append(statistics.median(launch["firstAnswer"] for launch in launches))
+        figures["privateBytes"] = max(launch["privateBytes"] for launch in launches)
+    return figures
+
+
+def sqlite(name: str, options: argparse.Namespace) -> Figures:
+    return {mode: sqlite_store(name, options, flags) for mode, flags in MODES.items()}
+
+
+def run_tokq(*arguments: str | Path) -> tuple[float, int, bytes]:
+    """The seconds, the peak memory and the output."""
+    start = time.perf_counter()
+    line = ["/usr/bin/time", "-f", "%M", BINARIES / "tokq", *arguments]
+    run = subprocess.run(line, capture_output=True, check=True, stdin=subprocess.DEVNULL)
+    return time.perf_counter() - start, int(run.stderr.split()[-1]) * 1024, run.stdout
+
+
+def commands(name: str, options: argparse.Namespace) -> Figures:
+    """Whole runs of tokq on a file, on a store of it, and on a plain SQLite table of it."""
+    if name not in ("places", "names"):
+        sys.exit("The commands are measured on places or names.")
+    file = places(name).with_suffix(".csv")
+    store, database = WORK / "tokq.sqlite", WORK / "app.db"
+    remove_database(store)
+    remove_database(database)
+    with file.open(newline="", encoding="utf-8") as lines, closing(sqlite3.connect(database)) as connection, connection:
+        rows = csv.reader(lines)
+        columns = next(rows)
+        connection.execute(f"CREATE TABLE places ({', '.join(columns)})")
+        connection.executemany(f"INSERT INTO places VALUES ({', '.join('?' * len(columns))})", rows)
+    count = ["-q", "ber", "--count"]
+    load = run_tokq(file, "--store", store)
+    # A database that was written in the last two seconds gets no saved index.
+    time.sleep(2)
+    runs = {
+        "tokq FILE -q": sorted(run_tokq(file, *count) for _ in range(5))[2],
+        "tokq FILE --store S": load,
+        "tokq --store S -q": sorted(run_tokq("--store", store, *count) for _ in range(5))[2],
+        "tokq DB --table T -q, first run": run_tokq(database, "--table", "places", *count),
+        "tokq DB --table T -q": sorted(run_tokq(database, "--table", "places", *count) for _ in range(5))[2],
+    }
+    if len({output for _, _, output in runs.values() if output}) != 1:
+        sys.exit(f"The counts differ: {runs}")
+    measured = {command: {"seconds": seconds, "peak": peak} for command, (seconds, peak, _) in runs.items()}
+    return {"fileBytes": file.stat().st_size, "commands": measured}
+
+
+def opensearch(name: str, options: argparse.Namespace) -> Figures:
     script = ROOT / "scripts/opensearch"
     url = subprocess.check_output([script, "start"], text=True, env={**os.environ, "OPENSEARCH_HEAP": "2g"}).split()[-1]
     try:
-        return library("places", places("names"), "--store", f"{url}/benchmark")
+        return library("store", name, options, "--store", f"{url}/benchmark")
     finally:
         subprocess.run([script, "stop"], check=True)
 
 
-def main() -> None:
+def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="Benchmarks/run", description=__doc__)
-    parser.add_argument("parts", nargs="*", help="what to measure anew; default: all")
+    default = [part for part in PARTS if part != "opensearch"]
+    parser.add_argument("--parts", nargs="*", choices=PARTS, default=default, help="default: all but opensearch")
+    parser.add_argument("--sets", nargs="+", choices=SETS, help="default: those that the manual shows")
     parser.add_argument("--films", type=Path, help="JSON Lines with title, year, genres and cast")
-    options = parser.parse_args()
-    parts = {
-        "names": lambda: with_peers("places", places("names")),
-        "places": lambda: with_peers("places", places("places")),
-        "films": lambda: with_peers("films", options.films),
-        "long": lambda: with_peers("long", options.films),
-        "names-x10": lambda: library("places-x10", places("names")),
-        "commands": commands,
-        "sqlite": lambda: library("places", places("names"), "--store", WORK / "names.sqlite"),
-        "opensearch": opensearch,
-        "report": dict,
+    parser.add_argument("--meilisearch", metavar="PROGRAM", help="measure Meilisearch too; its indexes are kept")
+    parser.add_argument("--no-peers", action="store_true", help="measure the library alone")
+    return parser.parse_args()
+
+
+def main() -> None:
+    options = parse_options()
+    measures = {"memory": memory, "live": live, "sqlite": sqlite, "commands": commands, "opensearch": opensearch}
+    for part in options.parts:
+        for name in options.sets or PARTS[part]:
+            if name in ("films", "long") and not options.films:
+                print(f"Skipping {part} on {name}: it needs --films.", file=sys.stderr)
+                continue
+            print(f"Measuring {part} on {name}…", file=sys.stderr)
+            (WORK / f"{part}-{name}.json").write_text(json.dumps(measures[part](name, options)))
+    measured = {
+        part: {name: json.loads(file.read_text()) for name in SETS if (file := WORK / f"{part}-{name}.json").exists()}
+        for part in PARTS
     }
-    for name in options.parts or parts:
-        if name not in parts:
-            parser.error(f"the parts are {', '.join(parts)}")
-        if name in ("films", "long") and not options.films:
-            print(f"Skipping {name}: it needs --films.", file=sys.stderr)
-            continue
-        print(f"Measuring {name}…", file=sys.stderr)
-        (WORK / f"{name}.json").write_text(json.dumps(parts[name]()))
-    measured = {path.stem: json.loads(path.read_text()) for path in WORK.glob("*.json")}
     print(report.tables(measured))
-    if "names" in measured:
-        (WORK / "keystrokes.svg").write_text(report.chart(measured["names"]), encoding="utf-8")
+    if "tantivy" in measured["memory"].get("names", {}):
+        (WORK / "keystrokes.svg").write_text(report.chart(measured["memory"]["names"]), encoding="utf-8")
 
 
 if __name__ == "__main__":

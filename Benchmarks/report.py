@@ -3,7 +3,8 @@ import math
 from typing import Any
 
 Figures = dict[str, Any]
-SETS = ("films", "long", "places", "names", "names-x10")
+# The kinds of keystroke that are free text, which is all that Meilisearch is asked.
+FREE_TEXT = ("1-2 letters", "one word", "CJK", "several words", "no match", "misspelt")
 
 
 def percentile(times: list[float], share: float) -> float:
@@ -28,64 +29,176 @@ def table(header: list[str], rows: list[list[str]]) -> str:
     return "\n".join([lines[0], "|" + "---|" * len(header), *lines[1:]])
 
 
-def engines(figures: Figures) -> dict[str, Figures]:
-    return {"TokenSearch": figures, **figures["peers"]}
+def ratios(times: list[float], base: list[float]) -> str:
+    return " / ".join(f"{percentile(times, share) / percentile(base, share):.1f}×" for share in (0.5, 0.99))
 
 
-def tables(measured: dict[str, Figures]) -> str:
-    sets = {name: measured[name] for name in SETS if name in measured}
-    parts = [
-        table(
-            ["Set", "Rows", "Keys", "Keystroke", "Without reuse", "Worst", "Build", "Index", "Text", "Insert", "Update", "Remove"],
-            [
-                [name, f"{f['rows']:,}", str(len(f["times"])), spread(f["times"]), spread(f["timesWithoutReuse"]),
-                 duration(max(f["times"])), duration(f["build"]), megabytes(f["indexBytes"]), megabytes(f["textBytes"]),
-                 *(duration(f["edits"][edit]) for edit in ("insert", "update", "remove"))]
-                for name, f in sets.items()
-            ],
-        )
+def of_kinds(figures: Figures, engine: Figures, *kinds: str) -> list[float]:
+    return [time for time, kind in zip(engine["times"], figures["kinds"], strict=True) if kind in kinds]
+
+
+def well_spelt(figures: Figures, engine: Figures) -> list[float]:
+    return of_kinds(figures, engine, *set(figures["kinds"]) - {"misspelt"})
+
+
+def exact_table(sets: dict[str, Figures]) -> str:
+    rows = []
+    for name, figures in sets.items():
+        exact = figures["exact"]
+        sizes = [megabytes(exact["indexBytes"]), megabytes(figures["textBytes"])]
+        rows.append([name, f"{figures['rows']:,}", spread(well_spelt(figures, exact)), duration(exact["build"]), *sizes])
+    return table(["Set", "Rows", "Exact keystroke", "Build", "Index", "Text"], rows)
+
+
+def edits_table(sets: dict[str, Figures]) -> str:
+    rows = [
+        [f"{name}, {mode}", *(duration(figures[mode]["edits"][edit]) for edit in ("first", "insert", "update", "remove"))]
+        for name, figures in sets.items()
+        for mode in ("exact", "forgiving")
     ]
-    compared = {name: f for name, f in sets.items() if "peers" in f}
-    if compared:
-        parts.append(table(
-            ["Set", *next(iter(compared.values()))["peers"], "Today's loop"],
-            [
-                [name, *(f"{spread(p['times'])}; built in {duration(p['build'])}" for p in f["peers"].values()),
-                 duration(percentile(f["loop"], 0.5))]
-                for name, f in compared.items()
-            ],
-        ))
-    if "names" in sets:
-        f = sets["names"]
-        parts.append(table(
-            ["Kind of keystroke", *engines(f)],
-            [
-                [kind, *(spread([t for t, k in zip(e["times"], f["kinds"]) if k == kind]) for e in engines(f).values())]
-                for kind in dict.fromkeys(f["kinds"])
-            ],
-        ))
-        parts.append(
-            f"On names: one memchr pass takes {duration(f['memchr'])}, the first edit {duration(f['edits']['first'])},"
-            f" and tantivy's total differs for {f['peers']['tantivy']['differing']} keystrokes."
-        )
-    if "commands" in measured:
-        runs = measured["commands"]
-        parts.append(table(
-            [f"Command, on {megabytes(runs['fileBytes'])}", "Time", "Peak memory", "Count"],
-            [[name, duration(c["seconds"]), megabytes(c["peak"]), f"{c['count']:,}"] for name, c in runs["commands"].items()],
-        ))
-    stores = {name: measured[name] for name in ("sqlite", "opensearch") if name in measured}
-    if stores:
-        parts.append(table(
-            ["Store", "Rows", "Keys", "Keystroke", "Load"],
-            [[name, f"{f['rows']:,}", str(len(f["times"])), spread(f["times"]), duration(f["build"])] for name, f in stores.items()],
-        ))
+    return table(["Set", "First edit", "Insert", "Update", "Remove"], rows)
+
+
+def tantivy_table(sets: dict[str, Figures]) -> str:
+    rows = []
+    for name, figures in sets.items():
+        if peer := figures.get("tantivy"):
+            theirs = well_spelt(figures, peer)
+            slower = ratios(theirs, well_spelt(figures, figures["exact"]))
+            loop = duration(percentile(figures["loop"], 0.5))
+            rows.append([name, spread(theirs), slower, duration(peer["build"]), loop])
+    return table(["Set", "tantivy", "Against ours", "tantivy's build", "A plain loop"], rows)
+
+
+def kinds_table(figures: Figures) -> str:
+    engines = {name: figures[name] for name in ("exact", "tantivy", "forgiving") if name in figures}
+    rows = [
+        [kind, *(spread(of_kinds(figures, engine, kind)) for engine in engines.values())]
+        for kind in dict.fromkeys(figures["kinds"])
+    ]
+    return table([f"Keystroke on {figures['rows']:,} rows", *engines], rows)
+
+
+def forgiving_table(sets: dict[str, Figures]) -> str:
+    rows = []
+    for name, figures in sets.items():
+        exact, forgiving = figures["exact"], figures["forgiving"]
+        build = f"{duration(forgiving['build'])} ({forgiving['build'] / exact['build']:.1f}×)"
+        size = f"{megabytes(forgiving['indexBytes'])} ({forgiving['indexBytes'] / exact['indexBytes']:.1f}×)"
+        misspelt = spread(of_kinds(figures, forgiving, "misspelt"))
+        rows.append([name, spread(forgiving["times"]), ratios(forgiving["times"], exact["times"]), misspelt, build, size])
+    return table(["Set", "Forgiving keystroke", "Against exact", "Misspelt only", "Build", "Index"], rows)
+
+
+def phrases_table(sets: dict[str, Figures]) -> str:
+    rows = []
+    for name, figures in sets.items():
+        on, off = figures["forgiving"], figures["withoutPhrases"]
+        read = f"{on['sentencesRead']} of {len(on['sentences'])}"
+        rows.append([name, spread(off), f"{spread(on['times'])} ({ratios(on['times'], off)})", spread(on["sentences"]), read])
+    return table(["Set", "Phrases off", "Phrases on", "A sentence of twelve words", "Sentences read"], rows)
+
+
+def forgiving_peers_table(sets: dict[str, Figures]) -> str:
+    """Meilisearch gets only free text, and tantivy forgives nothing."""
+    rows = []
+    for name, figures in sets.items():
+        if theirs := figures.get("meilisearch"):
+            ours = of_kinds(figures, figures["forgiving"], *FREE_TEXT)
+            rows.append([name, "Meilisearch, on free text", spread(theirs), spread(ours), ratios(theirs, ours)])
+        if "tantivy" in figures:
+            theirs, ours = figures["tantivy"]["times"], figures["forgiving"]["times"]
+            rows.append([name, "tantivy, on all keystrokes", spread(theirs), spread(ours), ratios(theirs, ours)])
+    return table(["Set", "Peer", "Its keystroke", "Ours, forgiving", "Against ours"], rows)
+
+
+def live_table(modes: dict[str, Figures]) -> str:
+    rows = [
+        [
+            f"{figures['rows']:,} rows, {mode}",
+            spread(figures["quiet"]),
+            f"{figures['rate']:,.0f}",
+            f"{spread(figures['busy'])} ({ratios(figures['busy'], figures['quiet'])})",
+            spread(figures["delays"]),
+        ]
+        for mode, figures in modes.items()
+    ]
+    return table(["SearchLiveIndex", "Quiet keystroke", "Changes a second", "Keystroke meanwhile", "A change shows in"], rows)
+
+
+def churn_table(modes: dict[str, Figures]) -> str:
+    rows = [
+        [f"{stage['updates']:,}, {mode}", duration(stage["keystroke"]), duration(stage["update"]), f"{stage['bytes'] / 1e3:.0f} kB"]
+        for mode, figures in modes.items()
+        for stage in figures["churn"]
+    ]
+    return table(["Updates to 1,000 records", "Median keystroke", "Update", "Index"], rows)
+
+
+def sqlite_table(sets: dict[str, Figures]) -> str:
+    def column(figures: Figures) -> list[str]:
+        opening = [f"{duration(time)} ({figures['build'] / time:.0f}× faster)" for time in figures["firstAnswers"]]
+        share = figures["privateBytes"] / figures["indexBytes"]
+        return [
+            spread(figures["memory"]),
+            f"{spread(figures['times'])} ({ratios(figures['times'], figures['memory'])})",
+            duration(figures["build"]),
+            *opening,
+            megabytes(figures["indexBytes"]),
+            f"{megabytes(figures['privateBytes'])} ({share:.0%})",
+            duration(figures["load"]),
+        ]
+
+    labels = [
+        "a keystroke in memory",
+        "a keystroke on the store",
+        "building the index in memory",
+        "opening, and answering the empty query",
+        "opening, and answering `ber`",
+        "the saved index",
+        "private memory after 100 keystrokes",
+        "loading the store",
+    ]
+    columns = {f"{name}, {mode}": column(figures) for name, modes in sets.items() for mode, figures in modes.items()}
+    return table(["SearchSQLiteStore", *columns], [list(row) for row in zip(labels, *columns.values(), strict=True)])
+
+
+def commands_table(figures: Figures) -> str:
+    base = next(iter(figures["commands"].values()))["seconds"]
+    rows = [
+        [f"`{name}`", duration(run["seconds"]), f"{run['seconds'] / base:.2f}×", megabytes(run["peak"])]
+        for name, run in figures["commands"].items()
+    ]
+    return table([f"Command, on {megabytes(figures['fileBytes'])}", "Time", "Against the first", "Peak memory"], rows)
+
+
+def opensearch_table(figures: Figures) -> str:
+    row = [f"{figures['rows']:,}", spread(figures["times"]), duration(figures["load"])]
+    return table(["Rows in OpenSearch", "Keystroke", "Load"], [row])
+
+
+def tables(measured: dict[str, dict[str, Figures]]) -> str:
+    """Takes the figures by part, and then by set from the smallest to the largest."""
+    parts = []
+    if memory := measured["memory"]:
+        parts += [exact_table(memory), tantivy_table(memory), kinds_table([*memory.values()][-1])]
+        parts += [forgiving_table(memory), forgiving_peers_table(memory), phrases_table(memory), edits_table(memory)]
+    for figures in measured["live"].values():
+        parts += [live_table(figures), churn_table(figures)]
+    if measured["sqlite"]:
+        parts.append(sqlite_table(measured["sqlite"]))
+    parts += map(commands_table, measured["commands"].values())
+    parts += map(opensearch_table, measured["opensearch"].values())
     return "\n\n".join(parts)
 
 
 def chart(figures: Figures) -> str:
     """A bar from each engine's median to its 99th percentile, on a logarithmic axis."""
-    rows = {name: engine["times"] for name, engine in engines(figures).items()} | {"today's loop": figures["loop"]}
+    rows = {
+        "TokenSearch": well_spelt(figures, figures["exact"]),
+        "tantivy": well_spelt(figures, figures["tantivy"]),
+        "a plain loop": figures["loop"],
+    }
     bottom = 44 + 32 * len(rows)
 
     def x(seconds: float) -> int:

@@ -10,8 +10,10 @@ protocol Dataset: Codable, Identifiable, Sendable where ID == Int {
 
     var id: Int { get set }
     var text: String { get }
-    var choice: String? { get }
+    var choice: String? { get set }
     var number: Int { get }
+    /// A question in plain words that this record answers.
+    var question: String { get }
 
     /// Highlights all that a row of results shows, and returns the number of ranges.
     func highlight(with results: SearchResults<Self>) -> Int
@@ -27,12 +29,18 @@ struct Place: Dataset {
         .text("name", \.name), .category("country", \.country), .category("continent", \.continent),
         .category("timezone", \.timezone), .number("population", \.population),
         .number("latitude", \.latitude),
-    ])
+    ]).called("place")
     static let tokenFields = (choice: "country", number: "population")
 
     var text: String { name }
-    var choice: String? { country }
+    var choice: String? {
+        get { country }
+        set { country = newValue ?? "" }
+    }
     var number: Int { population }
+    var question: String {
+        "show me places in \(country) in \(continent) with a population over \(population / 2)"
+    }
 
     func highlight(with results: SearchResults<Place>) -> Int {
         results.highlights(in: name, field: "name").count
@@ -63,12 +71,18 @@ struct Film: Dataset {
 
     static let schema = SearchSchema<Film>(fields: [
         .text("title", \.title), .tags("genre", \.genres), .tags("cast", \.cast), .number("year", \.year),
-    ])
+    ]).called("film")
     static let tokenFields = (choice: "cast", number: "year")
 
     var text: String { title }
-    var choice: String? { cast.first }
+    var choice: String? {
+        get { cast.first }
+        set { cast = newValue.map { [$0] } ?? [] }
+    }
     var number: Int { year }
+    var question: String {
+        "can you show me \(genres.first ?? "") films with \(cast.first ?? "") from after \(year - 1)"
+    }
 
     func highlight(with results: SearchResults<Film>) -> Int {
         results.highlights(in: title, field: "title").count

@@ -4,30 +4,69 @@ import TokenSearchOpenSearch
 import TokenSearchSQLite
 
 extension Measurement {
-    /// Loads a SQLite file or an OpenSearch index, and replays the first keystrokes on it once.
-    func run(inStoreAt target: String) async throws -> [String: Any] {
-        let start = Date()
-        let store: any SearchBackend<Record> =
-            if let url = URL(string: target), url.scheme == "http" {
-                try await SearchOpenSearchStore.load(
-                    records, into: url, schema: Record.schema, replacing: true)
-            } else {
-                try await SearchSQLiteStore.load(
-                    records, into: URL(fileURLWithPath: target), schema: Record.schema, replacing: true)
-            }
-        let build = Date().timeIntervalSince(start)
-        let index = SearchIndex(records, schema: Record.schema)
-        var times: [Double] = []
-        for keystroke in keystrokes.prefix(120) {
-            let start = Date()
-            let results = try await store.results(for: keystroke.text, options: options)
-            for record in results { _ = record.highlight(with: results) }
-            times.append(Date().timeIntervalSince(start))
-            let expected = index.search(keystroke.text, options: options)
-            guard results.map(\.id) == expected.map(\.id), results.total == expected.total,
-                results.suggestions == expected.suggestions
-            else { throw SearchError("The store and the index disagree on “\(keystroke.text)”.") }
+    /// Loads a SQLite file or an OpenSearch index, and replays the keystrokes on it and in memory.
+    func inStore(at target: String, schema: SearchSchema<Record>) async throws -> Figures {
+        var index = SearchIndex([], schema: schema)
+        let build = seconds { index = SearchIndex(records, schema: schema) }
+        var figures: Figures = ["rows": records.count, "build": build]
+        let start = now()
+        if let url = URL(string: target), url.scheme == "http" {
+            let store = try await SearchOpenSearchStore.load(
+                records, into: url, schema: schema, replacing: true)
+            figures["load"] = now() - start
+            figures["times"] = try await Self.replay(Array(keystrokes.prefix(120)), on: store)
+            return figures
         }
-        return ["rows": records.count, "build": build, "times": times]
+        let url = URL(fileURLWithPath: target)
+        let store = try await SearchSQLiteStore.load(
+            records, into: url, schema: schema, replacing: true)
+        figures["load"] = now() - start
+        try await compare(store, with: index)
+        figures["times"] = try await medians(on: store)
+        figures["memory"] = try await medians(on: index)
+        try JSONEncoder().encode(keystrokes).write(to: Self.script(beside: target))
+        return figures
+    }
+
+    private func compare(_ store: some SearchBackend<Record>, with index: SearchIndex<Record>) async throws {
+        for keystroke in keystrokes {
+            let found = try await store.results(for: keystroke.text, options: .keystroke)
+            let expected = index.search(keystroke.text, options: .keystroke)
+            let isSamePage = found.map(\.id) == expected.map(\.id) && found.total == expected.total
+            guard isSamePage, found.suggestions == expected.suggestions else {
+                throw SearchError("The store and the index disagree on “\(keystroke.text)”.")
+            }
+        }
+    }
+
+    /// Opens the store that ``inStore(at:schema:)`` left, as an app does at its launch.
+    static func openStore(at path: String, schema: SearchSchema<Record>) async throws -> Figures {
+        let keystrokes = try JSONDecoder().decode(
+            [Keystroke].self, from: Data(contentsOf: script(beside: path)))
+        // The first search of a process loads Foundation's calendar and locale data, whatever it searches.
+        _ = SearchIndex([], schema: schema).search("a", options: .keystroke)
+        let memoryBefore = try privateBytes()
+        let start = now()
+        let store = try SearchSQLiteStore(URL(fileURLWithPath: path), schema: schema, readOnly: true)
+        _ = try await store.results(for: option("--query") ?? "", options: .keystroke)
+        let firstAnswer = now() - start
+        _ = try await replay(Array(keystrokes.prefix(100)), on: store)
+        let memory = try privateBytes() - memoryBefore
+        withExtendedLifetime(store) {}
+        return ["firstAnswer": firstAnswer, "privateBytes": memory]
+    }
+
+    private static func script(beside path: String) -> URL { URL(fileURLWithPath: path + ".keystrokes") }
+
+    /// The resident memory that no file backs, on Linux.
+    private static func privateBytes() throws -> Int {
+        let status = try FileHandle(forReadingAtPath: "/proc/self/status")?.readToEnd() ?? Data()
+        let line = String(decoding: status, as: UTF8.self).split(separator: "\n").first {
+            $0.hasPrefix("RssAnon")
+        }
+        guard let kilobytes = line.flatMap({ Int($0.filter(\.isNumber)) }) else {
+            throw SearchError("Private memory is measured only on Linux.")
+        }
+        return kilobytes * 1024
     }
 }

@@ -1,69 +1,132 @@
 import Foundation
 import TokenSearch
 
+typealias Figures = [String: Any]
+
+/// Seconds on a clock that never jumps.
+func now() -> Double { Double(DispatchTime.now().uptimeNanoseconds) / 1e9 }
+
 /// Runs `body`, and returns the seconds it took.
 func seconds(_ body: () throws -> Void) rethrows -> Double {
-    let start = DispatchTime.now().uptimeNanoseconds
+    let start = now()
     try body()
-    return Double(DispatchTime.now().uptimeNanoseconds - start) / 1e9
+    return now() - start
 }
 
 extension [Double] {
     var median: Double { sorted()[count / 2] }
 }
 
+extension SearchOptions {
+    static let keystroke = SearchOptions(limit: 50, suggests: true)
+}
+
 /// Times one set of records. What is timed goes through the public API.
 struct Measurement<Record: Dataset> {
+    static var replayCount: Int { 3 }
+
     let records: [Record]
     let keystrokes: [Keystroke]
-    let options = SearchOptions(limit: 50, suggests: true)
 
-    func run(exportingTo path: String?, replays: Int) async throws -> [String: Any] {
-        var index = SearchIndex([], schema: Record.schema)
-        var report: [String: Any] = [
+    /// The index in memory, with an exact schema and a forgiving one.
+    func inMemory(exportingTo path: String?) async throws -> Figures {
+        var figures: Figures = [
             "rows": records.count, "kinds": keystrokes.map(\.kind), "texts": keystrokes.map(\.text),
         ]
-        report["build"] = seconds { index = SearchIndex(records, schema: Record.schema) }
-        report["indexBytes"] = index.byteCount
-        report["textBytes"] = records.reduce(0) { total, record in
+        figures["textBytes"] = records.reduce(0) { total, record in
             Record.schema.fields.flatMap { $0.strings(of: record) }.reduce(total) { $0 + $1.utf8.count }
         }
-        report["totals"] = keystrokes.map { index.search($0.text, options: options).total }
-        report["times"] = replay(on: index, times: replays)
-        var tuning = Tuning()
-        tuning.reusesMatches = false
-        report["timesWithoutReuse"] = replay(
-            on: SearchIndex(records, schema: Record.schema, tuning: tuning), times: 3)
-        report["memchr"] = memchrPass()
+        figures["forgiving"] = measureForgiving()
+        let withoutPhrases = SearchIndex(records, schema: Record.schema.forgiving().readingPhrases(false))
+        figures["withoutPhrases"] = replay(keystrokes, on: withoutPhrases)
+        var (index, exact) = measureIndex(Record.schema)
         if let path {
             let export = PeerExport(index: index)
             try export.write(records, to: path)
-            var searches: [[String: Any]] = []
+            var searches: [Figures] = []
             for keystroke in keystrokes {
-                searches.append(try await export.search(keystroke.text, options: options))
+                searches.append(try await export.search(keystroke.text, options: .keystroke))
             }
-            (report["searches"], report["loop"]) = (searches, loop())
+            figures["searches"] = searches
         }
-        report["edits"] = edit(&index)
-        return report
+        exact["edits"] = edit(&index)
+        figures["exact"] = exact
+        figures["loop"] = loop()
+        return figures
+    }
+
+    private func measureForgiving() -> Figures {
+        var (index, figures) = measureIndex(Record.schema.forgiving())
+        let sentences = Typist.sentences(over: records, count: 20)
+        figures["sentences"] = replay(sentences, on: index)
+        figures["sentencesRead"] = sentences.count {
+            index.search($0.text, options: .keystroke).reading != nil
+        }
+        figures["edits"] = edit(&index)
+        return figures
+    }
+
+    private func measureIndex(_ schema: SearchSchema<Record>) -> (
+        index: SearchIndex<Record>, figures: Figures
+    ) {
+        var index = SearchIndex([], schema: schema)
+        let builds = (0..<Self.replayCount).map { _ in
+            seconds { index = SearchIndex(records, schema: schema) }
+        }
+        let totals = keystrokes.map { index.search($0.text, options: .keystroke).total }
+        let figures: Figures = [
+            "build": builds.median, "totals": totals, "times": replay(keystrokes, on: index),
+            "indexBytes": index.byteCount,
+        ]
+        return (index, figures)
     }
 
     /// Each keystroke's median over some replays of the whole script.
-    private func replay(on index: SearchIndex<Record>, times: Int) -> [Double] {
+    func replay(_ keystrokes: [Keystroke], on index: SearchIndex<Record>) -> [Double] {
         var highlights = 0
-        let replays = (0..<times).map { _ in
+        let replays = (0..<Self.replayCount).map { _ in
             keystrokes.map { keystroke in
                 seconds {
-                    let results = index.search(keystroke.text, options: options)
+                    let results = index.search(keystroke.text, options: .keystroke)
                     highlights += results.reduce(0) { $0 + $1.highlight(with: results) }
                 }
             }
         }
-        precondition(highlights > 0)
+        precondition(highlights > 0 || keystrokes[0].kind == "sentence")
         return keystrokes.indices.map { key in replays.map { $0[key] }.median }
     }
 
-    /// What apps write today, on a few of the one-word keystrokes, since each takes seconds.
+    /// The time of each keystroke in one replay on any back end.
+    static func replay(_ keystrokes: [Keystroke], on backend: some SearchBackend<Record>) async throws
+        -> [Double]
+    {
+        var highlights = 0
+        var times: [Double] = []
+        for keystroke in keystrokes {
+            let start = now()
+            let results = try await backend.results(for: keystroke.text, options: .keystroke)
+            highlights += results.reduce(0) { $0 + $1.highlight(with: results) }
+            times.append(now() - start)
+        }
+        precondition(highlights > 0)
+        return times
+    }
+
+    /// Each keystroke's median over some replays on any back end.
+    func medians(on backend: some SearchBackend<Record>) async throws -> [Double] {
+        var replays: [[Double]] = []
+        for _ in 0..<Self.replayCount { replays.append(try await Self.replay(keystrokes, on: backend)) }
+        return keystrokes.indices.map { key in replays.map { $0[key] }.median }
+    }
+
+    /// A record with the values of the one at `position`.
+    func copy(of position: Int, id: Int) -> Record {
+        var record = records[position]
+        record.id = id
+        return record
+    }
+
+    /// What apps write without an index, on a few of the one-word keystrokes, since each takes seconds.
     private func loop() -> [Double] {
         let words = keystrokes.filter { $0.kind == "one word" }
         return stride(from: 0, to: words.count, by: words.count / 3 + 1).map { key in
@@ -76,29 +139,16 @@ struct Measurement<Record: Dataset> {
         }
     }
 
-    /// One pass over the folded text column for a byte that is not there.
-    private func memchrPass() -> Double {
-        let text = records.flatMap { TextNormalizer.fold($0.text) }
-        return (1...9).map { absent in
-            seconds { precondition(memchr(text, Int32(absent), text.count) == nil) }
-        }.median
-    }
-
-    /// The mean seconds for one edit of each kind. The first edit, which builds the table of ids, is apart.
+    /// The mean seconds for one edit of each kind. The first edit, which hashes the ids, is apart.
     private func edit(_ index: inout SearchIndex<Record>) -> [String: Double] {
-        let count = min(20_000, records.count / 4)
+        let count = min(5000, records.count / 16)
         func mean(_ edit: (_ step: Int, _ id: Int) -> Void) -> Double {
             seconds { for step in 0..<count { edit(step, step * (records.count / count)) } } / Double(count)
         }
-        func copy(_ position: Int, id: Int) -> Record {
-            var record = records[position]
-            record.id = id
-            return record
-        }
         return [
             "first": seconds { index.upsert(records[0]) },
-            "insert": mean { index.upsert(copy($1, id: records.count + $0)) },
-            "update": mean { index.upsert(copy($0, id: $1)) },
+            "insert": mean { index.upsert(copy(of: $1, id: records.count + $0)) },
+            "update": mean { index.upsert(copy(of: $0, id: $1)) },
             "remove": mean { index.remove(id: $1) },
         ]
     }

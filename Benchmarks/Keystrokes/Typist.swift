@@ -1,7 +1,7 @@
 import TokenSearchTestSupport
 
 /// What the field holds after one key.
-struct Keystroke: Encodable {
+struct Keystroke: Codable {
     var kind: String
     var text: String
 }
@@ -15,7 +15,20 @@ struct Typist<Record: Dataset> {
     static func keystrokes(over records: [Record], rounds: Int) -> [Keystroke] {
         var typist = Typist(records: records)
         for _ in 0..<rounds { typist.typeOneOfEachKind() }
+        for round in 0..<rounds * 3 { typist.typeMisspeltWord(slip: round % 3) }
         return typist.keystrokes
+    }
+
+    /// Whole questions of twelve words.
+    static func sentences(over records: [Record], count: Int) -> [Keystroke] {
+        var typist = Typist(records: records)
+        return (0..<count).compactMap { _ in
+            typist.draw { record in
+                let words = record.question.lowercased().split(
+                    separator: " ", omittingEmptySubsequences: false)
+                return words.count == 12 && !words.contains("") ? words.joined(separator: " ") : nil
+            }.map { Keystroke(kind: "sentence", text: $0) }
+        }
     }
 
     private mutating func typeOneOfEachKind() {
@@ -45,6 +58,21 @@ struct Typist<Record: Dataset> {
             type(String(bound), after: "\(number):>=", as: "range")
             type(String(word.prefix(5)), after: "\(number):>=\(bound) ", as: "beside a token")
         }
+    }
+
+    /// A word with two letters swapped, one left out or one wrong, from the key that makes the slip.
+    private mutating func typeMisspeltWord(slip: Int) {
+        guard let word = draw({ $0.words.first { $0.count >= 6 && $0.allSatisfy(\.isASCII) } }) else {
+            return
+        }
+        var letters = Array(word.lowercased())
+        let position = 2 + random.below(letters.count - 3)
+        switch slip {
+        case 0: letters.swapAt(position, position + 1)
+        case 1: letters.remove(at: position)
+        default: letters[position] = random.pick("aeioustnr".filter { $0 != letters[position] }.map { $0 })
+        }
+        type(String(letters[position...]), after: String(letters[..<position]), as: "misspelt")
     }
 
     private mutating func draw<Found>(_ find: (Record) -> Found?) -> Found? {

@@ -1,35 +1,35 @@
 // Times the library on one set of records and prints the figures as JSON. `Benchmarks/run` calls it.
 //
-// usage: keystrokes films|long|places|places-x10 FILE [--export FILE | --store TARGET] [--replays N]
+// usage: keystrokes memory|live|store|open films|long|places FILE [--export FILE] [--store TARGET] [--forgiving]
 
 import Foundation
 import TokenSearch
 
 func option(_ name: String) -> String? { CommandLine.arguments.drop { $0 != name }.dropFirst().first }
 
-func measure<Record: Dataset>(_ records: [Record], copies: Int = 1) async throws {
-    let keystrokes = Typist.keystrokes(over: records, rounds: 5)
-    let copied = (0..<records.count * copies).map { id in
-        var record = records[id / copies]
-        record.id = id
-        return record
+func measure<Record: Dataset>(_ part: String, read: () throws -> [Record]) async throws -> Figures {
+    let target = option("--store") ?? ""
+    let schema = CommandLine.arguments.contains("--forgiving") ? Record.schema.forgiving() : Record.schema
+    // A new process, so that its memory holds nothing but the store.
+    if part == "open" { return try await Measurement<Record>.openStore(at: target, schema: schema) }
+    let records = try read()
+    let measurement = Measurement(records: records, keystrokes: Typist.keystrokes(over: records, rounds: 5))
+    switch part {
+    case "memory": return try await measurement.inMemory(exportingTo: option("--export"))
+    case "live": return try await measurement.whileRecordsChange(schema: schema)
+    case "store": return try await measurement.inStore(at: target, schema: schema)
+    default: throw SearchError("Name a part: memory, live, store or open.")
     }
-    let measurement = Measurement(records: copied, keystrokes: keystrokes)
-    let replays = option("--replays").flatMap(Int.init) ?? 3
-    let report =
-        if let target = option("--store") {
-            try await measurement.run(inStoreAt: target)
-        } else {
-            try await measurement.run(exportingTo: option("--export"), replays: replays)
-        }
-    FileHandle.standardOutput.write(try JSONSerialization.data(withJSONObject: report))
 }
 
-let (set, path) = (CommandLine.arguments.dropFirst().first, CommandLine.arguments.dropFirst(2).first ?? "")
-switch set {
-case "films": try await measure(Film.read(path))
-case "long": try await measure(Film.lengthened(Film.read(path)))
-case "places": try await measure(Place.read(path))
-case "places-x10": try await measure(Place.read(path), copies: 10)
-default: throw SearchError("Name a set: films, long, places or places-x10.")
+let arguments = CommandLine.arguments + ["", "", ""]
+let part = arguments[1]
+let path = arguments[3]
+let figures: Figures
+switch arguments[2] {
+case "films": figures = try await measure(part) { [path] in try Film.read(path) }
+case "long": figures = try await measure(part) { [path] in try Film.lengthened(Film.read(path)) }
+case "places": figures = try await measure(part) { [path] in try Place.read(path) }
+default: throw SearchError("Name a set: films, long or places.")
 }
+FileHandle.standardOutput.write(try JSONSerialization.data(withJSONObject: figures))
