@@ -29,7 +29,7 @@ public struct Plan: Identifiable, Hashable, Sendable {
     /// Both fields match only at the start, so 会 finds 会議 and not 勉強会.
     public static let schema = SearchSchema<Plan>(fields: [
         .text("title", \.title).matching(.prefix), .category("category", \.category).matching(.prefix),
-    ])
+    ]).forgiving()
 
     /// The field's settings.
     public static let configuration = SearchConfiguration {

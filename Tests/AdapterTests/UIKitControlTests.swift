@@ -36,12 +36,25 @@ struct UIKitControlTests {
     }
 
     @Test func theFilterMenuOfAForgivingSchemaHasRanges() async throws {
-        let screen = await Screen(Movie.samples, Movie.schema.forgiving(), Movie.configuration)
+        let screen = await Screen(Movie.samples, Movie.schema, Movie.configuration)
         let menu = screen.session.filterMenu()
         await screen.settle()
         try #require(menu.shownActions.first { $0.title.hasPrefix("1990s") }).userChooses()
         await screen.settle()
         #expect(Set(screen.results.map(\.year)) == [1993, 1999])
+    }
+
+    @Test func theCorrectionButtonSaysWhatWasSearchedAndSearchesAsTyped() async throws {
+        let screen = await Screen(Movie.samples, Movie.schema, Movie.configuration)
+        #expect(screen.session.correctionButton() == nil)
+        await screen.type("casablnca")
+        let button = try #require(screen.session.correctionButton())
+        #expect(button.configuration?.title?.lowercased() == "showing results for casablanca")
+        #expect(screen.results.map(\.title) == ["Casablanca"])
+        button.sendActions(for: .primaryActionTriggered)
+        await screen.settle()
+        #expect(screen.results == [] && screen.session.correctionButton() == nil)
+        #expect(screen.field.drawn == "casablnca")
     }
 
     @Test func aSourceThatCannotCountGivesAMenuWithoutNumbers() async {
