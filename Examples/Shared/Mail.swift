@@ -59,6 +59,7 @@ public struct MailItem: Identifiable, Hashable, Sendable {
 
     /// The field's settings. An app adds stores for the recents and the saved searches.
     public static let configuration = SearchConfiguration {
+        $0.sort = SearchSort(by: "date", descending: true)
         $0.sectionField = "kind"
         $0.sectionPageSize = 20
         $0.facetFields = ["from", "mailbox", "date", "unread"]
@@ -77,6 +78,14 @@ public struct MailItem: Identifiable, Hashable, Sendable {
         message.mailbox = "Inbox"
         message.isUnread = true
         return message
+    }
+
+    /// Adds a message every two seconds, until the task is cancelled.
+    public static func deliver(to mail: SearchLiveIndex<MailItem>) async throws {
+        while true {
+            try await Task.sleep(nanoseconds: 2_000_000_000)
+            try await mail.upsert([arriving(mail.count - samples.count)])
+        }
     }
 
     private static let people = [
@@ -104,9 +113,8 @@ public struct MailItem: Identifiable, Hashable, Sendable {
     private static func message(_ number: Int, sent date: Date) -> MailItem {
         let (subject, mailbox, point) = topics[number % topics.count]
         let sender = people[number % people.count]
-        let recipient = people[(number + 1 + number / 7 % 6) % people.count]
+        let recipient = people[(number + 1 + number / 5 % 6) % people.count]
         let body = """
-            Hello,
             Thank you for your last note, and sorry that this answer has taken so long. It has been a busy week \
             here, but things are calmer now. \(point) Let me know what you think when you have a moment.
             """

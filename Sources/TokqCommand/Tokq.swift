@@ -60,6 +60,8 @@ package enum Tokq {
                 Source(example: .recipes, Recipe.samples, Recipe.schema, Recipe.configuration))
         case .plans:
             return try await search(Source(example: .plans, Plan.samples, Plan.schema, Plan.configuration))
+        case .mail:
+            return try await search(Source.mail(timeZone: invocation.timeZone))
         case .files:
             let source = try Source(
                 example: .files, FileItem.samples, FileItem.schema, FileItem.configuration

@@ -29,6 +29,8 @@ package struct Screen<Record: Sendable> {
     let columns: [ScreenColumn<Record>]
     /// The number of all records. If it is nil, the first empty query tells.
     package var recordCount: Int?
+    /// The number of all records now, if they change.
+    package var liveRecordCount: (() -> Int)?
     /// Warnings about the data, which show until the first edit.
     package var notices: [String] = []
     /// Whether a chip says "Comedy" rather than "genre: Comedy".

@@ -42,7 +42,8 @@ struct DrawingTests {
         let name = String(repeating: "hay ", count: 50) + "Néedle" + String(repeating: " hay", count: 50)
         let screen = await Driver.towns([Town(name: name, country: "X", population: 1)])
         await screen.type("needle")
-        #expect(marked(in: screen) == ["Néedle"])
+        // Once in the table, and once in the line below it.
+        #expect(marked(in: screen) == ["Néedle", "Néedle"])
     }
 
     @Test func columnsThatDoNotFitShowForTheHighlightedRecord() async {

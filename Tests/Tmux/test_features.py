@@ -30,3 +30,41 @@ class WideFiles(ScreenTest):
         pane = self.open("tokq wide.csv")
         pane.type("last27z")
         pane.expect("1 of 30", "▌ row27")
+
+
+class Mail(ScreenTest):
+    def test_a_person_is_picked_by_address_switched_and_printed_by_name(self) -> None:
+        pane = self.open("tokq --demo mail --print-query --fields from,to")
+        pane.type("from:harbour")
+        pane.expect("From: John Smith john@harbour.example")
+        pane.press("Tab", "F3")
+        pane.expect("❯ [To: John Smith]")
+        pane.press("Enter")
+        status, output = pane.finish()
+        self.assertEqual((status, output.split("\n")[0]), (0, "to:p0"))
+        self.assertIn('"to":["John Smith"]', output)
+
+    def test_the_highlight_keeps_its_message_while_others_arrive(self) -> None:
+        pane = self.open("tokq --demo mail -i kind:message")
+        pane.press("Down", "Down")
+        pane.wait("the highlight move", lambda: self.highlight()[0] >= 8)
+        line, text = self.highlight()
+        pane.wait("a message arrive", lambda: self.highlight()[0] > line)
+        self.assertEqual(self.highlight()[1], text)
+
+    def test_a_saved_search_is_offered_in_the_next_run(self) -> None:
+        pane = self.open("tokq --demo mail -i from:p2")
+        pane.press("F4")
+        pane.type("Letters\r")
+        pane.expect("Saved as Letters")
+        pane.press("C-c")
+        pane.finish()
+        self.assertIn("from:p2", pane.read(".local/share/tokq/saved-searches/mail.json"))
+        self.open("tokq --demo mail").expect("saved searches › Letters From: Anna Berg")
+        pane.press("Tab")
+        pane.expect("❯ [From: Anna Berg]")
+
+    def highlight(self) -> tuple[int, str]:
+        """The highlighted row's place and text, or -1 while the row is being drawn."""
+        rows = [(number, line) for number, line in enumerate(self.pane.text().split("\n")) if line.startswith("▌")]
+        return rows[0] if len(rows) == 1 else (-1, "")

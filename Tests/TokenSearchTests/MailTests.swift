@@ -148,6 +148,32 @@ private struct Relay<Record: Sendable>: SearchSource {
         #expect(session.sections.map(\.records.count) == [2, 40] && !session.hasMore)
     }
 
+    @Test func askingAgainForASectionsPageFetchesNothingMoreEvenAfterAFailure() async {
+        actor Server: SearchSource {
+            nonisolated let schema = MailItem.schema
+            let index = SearchIndex(MailItem.samples, schema: MailItem.schema)
+            var secondPages = 0
+
+            func page(_ request: SearchPageRequest) async throws -> SearchPage<MailItem> {
+                guard request.limit == 40 else { return try await index.page(request) }
+                secondPages += 1
+                throw SearchError("down", code: .storage)
+            }
+        }
+        let server = Server()
+        let session = SearchSession(server, configuration: MailItem.configuration)
+        await session.settled()
+        for _ in 0..<2 {
+            session.loadNextPage(in: "message")
+            session.loadNextPage(in: "message")
+            await session.settled()
+        }
+        #expect(await server.secondPages == 1)
+        session.retry()
+        await session.settled()
+        #expect(await server.secondPages == 2)
+    }
+
     @Test func datesMakeSectionsThatPeopleKnow() {
         // The clock stands on a Wednesday.
         let things = [0, -1, -2, -9, -20, -400].map {

@@ -59,6 +59,9 @@ extension SearchSession {
         changeSavedSearches { $0.removeAll { $0.id == id } }
     }
 
+    /// What a saved search asks for, in the words of its tokens, such as "Unread From: Anna Berg".
+    public func label(for search: SearchSavedSearch) -> String { model.maker.label(ofStored: search.query) }
+
     /// The saved searches whose name holds the typed text, other than the one in the field.
     func savedSuggestions(besides query: String) -> [SearchSuggestion] {
         let pattern = TextPattern(text, .anywhere)
@@ -66,7 +69,7 @@ extension SearchSession {
             var suggestion = SearchSuggestion(
                 .custom, label: search.name, text: search.query, icon: "bookmark", span: 0)
             suggestion.savedSearchID = search.id
-            suggestion.detail = model.maker.label(ofStored: search.query)
+            suggestion.detail = label(for: search)
             return suggestion
         }
     }

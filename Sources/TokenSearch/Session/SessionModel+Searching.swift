@@ -76,11 +76,14 @@ extension SessionModel {
 
     mutating func askForMore(inSection id: String) {
         outcome.change = nil
-        guard fetch != .search, let pages = input?.sectionPages,
+        guard fetch != .search, !status.isFailure, let pages = input?.sectionPages,
             let section = results.metadata.sections?.sections.first(where: { $0.heading.id == id }),
             section.hasMore
         else { return }
-        input?.sectionPages?.pageCounts[id] = section.range.count / max(pages.size, 1) + 1
+        // A list asks each time that it is drawn, and the page may be on its way already.
+        let pageCount = section.range.count / max(pages.size, 1) + 1
+        guard pageCount > pages.pageCounts[id] ?? 1 else { return }
+        input?.sectionPages?.pageCounts[id] = pageCount
         queued.insert(.refresh)
         if fetch == nil { startQueued() }
     }

@@ -23,6 +23,7 @@ enum Manual {
     ]
     private static let environment = [
         ("TZ", "the zone of dates that name none"),
+        ("XDG_DATA_HOME", "where tokq/saved-searches is; default: ~/.local/share"),
         ("NO_COLOR", "draw without colour"),
         ("OPENSEARCH_USERNAME, OPENSEARCH_PASSWORD", "basic authentication for --store"),
         ("OPENSEARCH_TOKEN", "a bearer token for --store"),

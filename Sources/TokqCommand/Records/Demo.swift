@@ -1,4 +1,4 @@
 /// Records that are built into tokq.
 enum Demo: String, CaseIterable, Sendable {
-    case cities, movies, meals, recipes, files, plans
+    case cities, movies, meals, recipes, files, plans, mail
 }

@@ -12,36 +12,36 @@ extension Source where Record: Identifiable, Record.ID: Sendable {
         var options = ReadOptions()
         options.format = .jsonl
         options.kinds = schema.fields.map { ($0.name, Column.Kind(rawValue: $0.kind.rawValue) ?? .text) }
-        let lines = try records.map { record in
-            let members = try schema.fields.map { "\(try json($0.name)):\(try $0.jsonValue(in: record))" }
-            return "{\(members.joined(separator: ","))}"
+        let keys = schema.fields.map { json($0.name) }
+        let row: @Sendable (Record) -> Row = { record in
+            Row(id: 0, keys: keys, values: schema.fields.map { $0.jsonValue(in: record) })
         }
-        let table = try Table(bytes: Array(lines.joined().utf8), options: options)
-        let rows = Dictionary(zip(records.map(\.id), 0...)) { first, _ in first }
+        let table = try Table(bytes: Row.lines(records.map(row)), options: options)
         self.init(
             title: demo.rawValue, format: .jsonl, columns: table.columns, schema: schema,
             recordCount: records.count,
             presentation: Presentation(
                 configuration: configuration, usesShortLabels: true, tokenDetail: tokenDetail),
-            row: { table.row(at: rows[$0.id, default: 0]) },
+            row: row,
             open: { SearchIndex(records, schema: $1) })
     }
 }
 
 extension SearchField {
-    fileprivate func jsonValue(in record: Record) throws -> String {
+    fileprivate func jsonValue(in record: Record) -> String {
         switch kind {
-        case .text, .category: try json(strings(of: record).first)
-        case .tags: try json(strings(of: record))
-        case .number: try json(number(of: record))
-        case .date: try json(number(of: record).map { Date(timeIntervalSince1970: $0).ISO8601Format() })
-        case .flag: try json(number(of: record).map { $0 != 0 })
+        case .text, .category: json(shownStrings(of: record).first)
+        case .tags: json(shownStrings(of: record))
+        case .number: json(number(of: record))
+        case .date: json(number(of: record).map { Date(timeIntervalSince1970: $0).ISO8601Format() })
+        case .flag: json(number(of: record).map { $0 != 0 })
         }
     }
 }
 
-private func json(_ value: some Encodable) throws -> String {
+/// Only a number that is not finite cannot be encoded, and a field takes that for no value.
+private func json(_ value: some Encodable) -> String {
     let encoder = JSONEncoder()
     encoder.outputFormatting = .withoutEscapingSlashes
-    return String(decoding: try encoder.encode(value), as: UTF8.self)
+    return (try? encoder.encode(value)).map { String(decoding: $0, as: UTF8.self) } ?? "null"
 }

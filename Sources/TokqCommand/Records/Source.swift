@@ -1,6 +1,7 @@
 import Foundation
 import TokenSearch
 import TokqTable
+import TokqTerminal
 
 /// Records that tokq can search and print, wherever they live.
 struct Source<Record: Sendable> {
@@ -24,7 +25,11 @@ struct Source<Record: Sendable> {
     var table: (([Record]) -> (whole: Table, rows: [Int]))?
     let row: @Sendable (Record) -> Row
     /// The schema is the source's own, with the settings of the command line.
-    let open: (Use, SearchSchema<Record>) throws -> any SearchBackend<Record>
+    var open: (Use, SearchSchema<Record>) throws -> any SearchBackend<Record>
+    /// What the screen shows unless the user names fields, if that is not every column as it is printed.
+    var screenColumns: [ScreenColumn<Record>]?
+    /// Work that goes on until the user leaves the screen, such as adding records.
+    var whileOnScreen: (@Sendable (any SearchBackend<Record>) async throws -> Void)?
 }
 
 extension Source {

@@ -81,7 +81,15 @@ extension Job {
 
     private func printValueCounts(of field: Int, in results: SearchResults<Record>) throws {
         if isCountedByBackend(field) {
-            return try print(pairs: results.facets.flatMap(\.values).map { ($0.value, $0.count) })
+            // An entity's value is an id, which says nothing to a reader.
+            let isEntity = source.schema.catalog.fields[field].isEntity
+            return try print(
+                pairs: results.facets.flatMap(\.values).map { value in
+                    (
+                        isEntity ? value.label + (value.detail.map { " (\($0))" } ?? "") : value.value,
+                        value.count
+                    )
+                })
         }
         try print(
             pairs: source.valueCounts(

@@ -1,3 +1,4 @@
+import Foundation
 import TokenSearch
 import TokqTable
 import TokqTerminal
@@ -12,7 +13,8 @@ extension Job {
 
         let backend = try source.open(.typing, source.schema)
         var configuration = source.presentation.configuration
-        configuration.sort = options.sort
+        configuration.sort = options.sort ?? configuration.sort
+        configuration.savedSearchesStore = savedSearchesFile.map(SearchRecentsStore.file)
         configuration.searchedFields = options.searchedFields
         configuration.environment = options.environment
         if backend.isRemote { configuration.debounce = 0.08 }
@@ -25,12 +27,18 @@ extension Job {
         let columns = shownFields.map { [source] field in
             ScreenColumn(field: source.schema.fields[field]) { rows[$0].text(in: source.columns[field]) }
         }
-        var screen = Screen(title: source.title, columns: columns)
+        var screen = Screen(
+            title: source.title, columns: invocation.fields == nil ? source.screenColumns ?? columns : columns
+        )
         screen.recordCount = source.recordCount
         screen.notices = source.warnings + source.columns.compactMap(\.doubt?.message)
         screen.usesShortLabels = source.presentation.usesShortLabels
         screen.tokenDetail = source.presentation.tokenDetail
         screen.limit = invocation.limit
+        if let live = backend as? any LiveRecords { screen.liveRecordCount = { live.count } }
+
+        let work = source.whileOnScreen.map { work in Task { try await work(backend) } }
+        defer { work?.cancel() }
 
         switch try await screen.run(session, environment: console.environment) {
         case .cancelled(let query):
@@ -46,7 +54,23 @@ extension Job {
             return Tokq.Status(found: !records.isEmpty)
         }
     }
+
+    /// Each name of a file has its own saved searches, so they outlast a new export or a move.
+    private var savedSearchesFile: URL? {
+        let environment = console.environment
+        let folders = [environment["XDG_DATA_HOME"], environment["HOME"].map { $0 + "/.local/share" }]
+        guard let folder = folders.compactMap({ $0 }).first(where: { $0.hasPrefix("/") }) else { return nil }
+        // Sixty scalars fit in a file's name.
+        let name = (source.title.split(separator: "/").last ?? "").unicodeScalars.prefix(60)
+        return URL(fileURLWithPath: "\(folder)/tokq/saved-searches/\(String(name)).json")
+    }
 }
+
+private protocol LiveRecords {
+    var count: Int { get }
+}
+
+extension SearchLiveIndex: LiveRecords {}
 
 /// The rows of a file that were drawn lately. Each cell of each frame asks for its row, which may be very wide.
 private final class RowCache<Record: Sendable> {

@@ -5,8 +5,8 @@ enum Command: Equatable {
     case edit(SearchAction)
     /// Moves the selected token, or else the caret by a word.
     case jump(forward: Bool)
-    case negate, reopen, copy, cut, paste, lock
-    case nextScope, startOver, toggleFilters, searchAsTyped
+    case negate, switchField, reopen, copy, cut, paste, lock
+    case nextScope, startOver, toggleFilters, toggleSavedSearches, searchAsTyped
     case takeChoice, nextChoice
     case move(rows: Int)
     case page(Int)
@@ -38,6 +38,8 @@ enum Command: Equatable {
         case .delete: self = .edit(.pressedDelete)
         case .function(1): self = .toggleHelp
         case .function(2), .alt("t"): self = .searchAsTyped
+        case .function(3), .alt("w"): self = .switchField
+        case .function(4), .alt("s"): self = .toggleSavedSearches
         case .function, .alt: return nil
         }
     }
@@ -60,7 +62,6 @@ enum Command: Equatable {
             case .pageDown: .page(1)
             }
     }
-
 }
 
 /// What a controller asks of the terminal.

@@ -3,12 +3,14 @@ import TokenSearch
 extension Controller {
     func perform(_ command: Command) {
         if let filter = view.filter, performInFilters(command, at: filter) { return }
+        if let menu = view.savedSearches, performInSavedSearches(command, menu) { return }
         switch command {
         // The terminal's own paste of what was copied here keeps the tokens' labels and payloads.
         case .edit(.pasted(clipping?.text ?? "")), .paste: paste()
         case .edit(let action): edit(action)
         case .jump(let forward): jump(forward: forward)
         case .negate: for token in targets() { session.send(.negatedToken(token.id)) }
+        case .switchField: for token in targets() { switchField(of: token) }
         case .reopen: for token in targets() { edit(.openedToken(token.id)) }
         case .copy: copy(cutting: false)
         case .cut: copy(cutting: true)
@@ -24,7 +26,10 @@ extension Controller {
             session.isFocused = true
         case .toggleFilters:
             view.filter = 0
-            view.tickedValue = nil
+            view.filterValue = nil
+        case .toggleSavedSearches:
+            view.savedSearches = SavedSearchMenu()
+            view.note = session.savedSearchesError?.description
         case .takeChoice:
             if let choice = session.choices.nearest(view.choice) { session.send(choice.action) }
         case .nextChoice:
@@ -54,10 +59,29 @@ extension Controller {
         }
     }
 
-    /// The selected tokens, or else the last one.
     private func targets() -> [SearchToken] {
         if session.tokens.isEmpty { view.note = "There is no token yet" }
-        return session.selectedTokens.isEmpty ? session.tokens.suffix(1) : session.selectedTokens
+        return session.targetTokens
+    }
+
+    /// Gives a token the next of its alternative fields, as from From to To.
+    private func switchField(of token: SearchToken) {
+        let alternatives = session.alternatives(for: token)
+        guard let index = alternatives.firstIndex(where: { $0.field == token.field }) else {
+            view.note = "\(token.shortLabel) has no other field"
+            return
+        }
+        // Switching to a token that the field already holds would merge the two.
+        let next = (alternatives[(index + 1)...] + alternatives[..<index]).first { other in
+            !session.tokens.contains { $0.query == other.query }
+        }
+        guard let next else {
+            view.note = "The other fields have this token already"
+            return
+        }
+        let selection = session.selection
+        session.send(.replacedToken(token.id, with: next))
+        session.send(.selected(selection))
     }
 
     private func copy(cutting: Bool) {
@@ -117,8 +141,11 @@ extension Controller {
             view.isAmongWaysOut = true
             return
         }
-        let last = session.failure == nil ? session.results.total : session.results.count
-        view.row = max(min(view.row + rows, last - 1), 0)
+        let list = ResultList(session)
+        let unloaded =
+            session.hasMore
+            ? session.results.total - session.results.count : list.growingSection?.remainingCount ?? 0
+        view.row = max(min(view.row + rows, list.rowCount + (session.failure == nil ? unloaded : 0) - 1), 0)
     }
 
     private func pick() {
@@ -127,26 +154,29 @@ extension Controller {
         if session.failure != nil { return session.retry() }
         if view.isAmongWaysOut { return perform(.takeChoice) }
         let query = session.results.query.description
-        leave(
-            session.listedRecords.nearest(view.row).map { .picked($0, query: query) }
-                ?? .all([], query: query))
+        switch ResultList(session).entry(atRow: view.row) {
+        case .more(let section): session.loadNextPage(in: section.id)
+        case .record(let record): leave(.picked(record, query: query))
+        case .heading, nil: leave(.all([], query: query))
+        }
     }
 
     private func pickAll() {
         let limit = screen.limit ?? .max
+        let hasMore =
+            (session.hasMore && session.results.count < limit)
+            || session.sections.contains { $0.hasMore && $0.records.count < limit }
         if session.awaitsSubmit {
             session.send(.pressedReturn)
         } else if let error = session.failure {
             // If only the one large page failed, the search for a small one would hide why.
-            if session.configuration.pageSize != Self.pageSize {
+            if isFetchingAll {
                 view.note = "Could not get all matches: \(error)"
             }
-            // Setting this searches again.
-            session.configuration.pageSize = Self.pageSize
-            return
-        } else if session.hasMore, session.results.count < limit, session.configuration.pageSize != limit {
+            return fetch(all: false)
+        } else if hasMore, !isFetchingAll {
             // One search with a page for all, which unlike a new query keeps the scope and a half-typed term.
-            session.configuration.pageSize = limit
+            fetch(all: true)
         } else {
             return leave(.all(Array(session.results.prefix(limit)), query: session.results.query.description))
         }
@@ -159,8 +189,9 @@ extension Controller {
     private func performInFilters(_ command: Command, at index: Int) -> Bool {
         let values = session.filterValues
         func move(by rows: Int) {
-            view.filter = max(min(index + rows, values.count - 1), 0)
-            view.tickedValue = nil
+            let moved = max(min(index + rows, values.count - 1), 0)
+            view.filter = moved
+            view.filterValue = values.nearest(moved)?.id
         }
         switch command {
         case .move(let rows): move(by: rows)
@@ -169,7 +200,7 @@ extension Controller {
         case .pick where session.failure != nil: session.retry()
         case .takeChoice, .pick, .edit(.typed(" ")):
             guard let value = values.nearest(index) else { break }
-            view.tickedValue = value.id
+            view.filterValue = value.id
             session.send(.toggledToken(value.token))
         case .toggleFilters, .escape: view.filter = nil
         default:

@@ -25,6 +25,10 @@ final class Controller<Record: Sendable> {
     private var slownessTimer: Task<Void, Never>?
     private var observation: SearchObservation?
     private var lastContents: [String] = []
+    private var anchor: Anchor?
+    private let sectionPageSize: Int?
+    /// Whether the pages have been made large enough for all matches, to print them.
+    private(set) var isFetchingAll = false
     /// The first frame waits for the size.
     private var isDrawPending = true
     private var hasLeft = false
@@ -32,6 +36,7 @@ final class Controller<Record: Sendable> {
     init(_ screen: Screen<Record>, session: SearchSession<Record>) {
         self.screen = screen
         self.session = session
+        sectionPageSize = session.configuration.sectionPageSize
         view.notices = screen.notices
         view.recordCount = screen.recordCount
         var configuration = session.configuration
@@ -40,8 +45,8 @@ final class Controller<Record: Sendable> {
         session.configuration = configuration
         session.isFocused = true
         lastContents = contents
-        observation = session.observe { [weak self] _ in self?.sessionChanged() }
-        sessionChanged()
+        observation = session.observe { [weak self] in self?.sessionChanged($0.parts) }
+        sessionChanged([])
     }
 
     /// Nil for the session's default, unless that would count too many fields, or ranges of ids.
@@ -81,7 +86,9 @@ final class Controller<Record: Sendable> {
         case (.toggleHelp, _?), (.escape, _?), (.pick, _?): view.helpTop = nil
         case (.move(let rows), let top?): scrollHelp(to: top + rows)
         case (.page(let pages), let top?): scrollHelp(to: top + pages * layout.bodyHeight)
-        case (.escape, nil) where view.filter != nil || queue.contains(.toggleFilters): enqueue(command)
+        case (.escape, nil)
+        where view.isInMenu || queue.contains(.toggleFilters) || queue.contains(.toggleSavedSearches):
+            enqueue(command)
         case (.escape, nil), (.interrupt, _): leave(.cancelled(query: session.query.description))
         default: enqueue(command)
         }
@@ -95,6 +102,16 @@ final class Controller<Record: Sendable> {
     }
 
     var layout: Layout { Layout(view, hasFacets: !session.filterValues.isEmpty) }
+
+    /// Searches again, with one page for all matches or with the usual pages.
+    func fetch(all: Bool) {
+        let limit = screen.limit ?? .max
+        isFetchingAll = all
+        var configuration = session.configuration
+        configuration.pageSize = all ? limit : Self.pageSize
+        configuration.sectionPageSize = sectionPageSize.map { all ? limit : $0 }
+        session.configuration = configuration
+    }
 
     private func scrollHelp(to top: Int) {
         view.helpTop = max(
@@ -134,6 +151,7 @@ final class Controller<Record: Sendable> {
 
     private func needsAnswer(_ command: Command) -> Bool {
         switch command {
+        case _ where view.savedSearches != nil && command != .pickAll && command != .searchAsTyped: false
         case .takeChoice, .nextChoice, .pick, .pickAll, .searchAsTyped: true
         // The highlight may run ahead of a page that is on its way.
         case .move, .page: session.status == .loading
@@ -146,8 +164,7 @@ final class Controller<Record: Sendable> {
         stopWaiting()
         // All of them go, since a later one would act on another query than was meant.
         queue.removeAll(where: needsAnswer)
-        // Printing all matches asks for them as one page.
-        if session.configuration.pageSize != Self.pageSize { session.configuration.pageSize = Self.pageSize }
+        if isFetchingAll { fetch(all: false) }
         advance()
         view.note = "No answer yet, so the keys that needed one were skipped"
         viewChanged()
@@ -172,7 +189,7 @@ final class Controller<Record: Sendable> {
 
     private var contents: [String] { session.tokens.map(\.query) + [session.text, session.scope?.id ?? ""] }
 
-    private func sessionChanged() {
+    private func sessionChanged(_ parts: SearchChange.Parts) {
         if contents != lastContents {
             lastContents = contents
             view.row = 0
@@ -180,13 +197,17 @@ final class Controller<Record: Sendable> {
             view.choice = 0
             view.isAmongWaysOut = false
             view.notices = []
+            anchor = nil
+        }
+        if parts.contains(.results) {
+            anchor?.restore(&view, in: session)
+            countRecords()
         }
         if view.filter != nil,
-            let index = session.filterValues.firstIndex(where: { $0.id == view.tickedValue })
+            let index = session.filterValues.firstIndex(where: { $0.id == view.filterValue })
         {
             view.filter = index
         }
-        if session.status == .idle, view.recordCount == nil { view.recordCount = session.results.total }
         if session.status != .loading {
             slownessTimer?.cancel()
             slownessTimer = nil
@@ -200,10 +221,24 @@ final class Controller<Record: Sendable> {
         viewChanged()
     }
 
+    private func countRecords() {
+        let results = session.results
+        if results.filter == .everything {
+            view.recordCount = results.total
+        } else {
+            view.recordCount = (screen.liveRecordCount?() ?? view.recordCount).map { max($0, results.total) }
+        }
+    }
+
     private func viewChanged() {
         guard !hasLeft else { return }
         session.countsFacets = view.size.width >= Layout.widthForFacets || view.filter != nil
-        if session.results.count < view.row + layout.bodyHeight { session.loadMore() }
+        let list = ResultList(session)
+        if list.rowCount < view.row + layout.bodyHeight {
+            session.loadMore()
+            if let section = list.growingSection { session.loadNextPage(in: section.id) }
+        }
+        if session.status != .loading { anchor = Anchor(view, in: session) }
         // A burst of keys is drawn once.
         if !isDrawPending { emit(.draw) }
         isDrawPending = true

@@ -13,8 +13,9 @@ struct ViewState {
     var isAmongWaysOut = false
     /// The highlighted value while the keys are in the filters.
     var filter: Int?
-    /// The value that was last ticked, which the highlight follows when the counts reorder the list.
-    var tickedValue: SearchFacet.Value.ID?
+    /// The value that was last ticked or moved to, which the highlight follows when the counts reorder the list.
+    var filterValue: SearchFacet.Value.ID?
+    var savedSearches: SavedSearchMenu?
     /// The first line of the help, while it shows.
     var helpTop: Int?
     /// A remark on the last key.
@@ -27,12 +28,19 @@ struct ViewState {
     var heldText = ""
     /// Whether the search has gone on for long enough to say so.
     var isSlow = false
+
+    /// Whether the keys are in the filters or the saved searches, and not in the field.
+    var isInMenu: Bool { filter != nil || savedSearches != nil }
 }
 
 /// What Tab can take.
 enum Choice: Equatable {
     case suggestion(SearchSuggestion)
     case wayOut(SearchWayOut)
+
+    var suggestion: SearchSuggestion? {
+        if case .suggestion(let suggestion) = self { suggestion } else { nil }
+    }
 
     var action: SearchAction {
         switch self {
@@ -56,10 +64,8 @@ extension SearchSession {
     /// Nil while the results are for another query than the field's.
     var correction: SearchCorrection? { awaitsSubmit || failure != nil ? nil : results.correction }
 
-    /// The loaded records in the order of the screen.
-    var listedRecords: [Record] {
-        configuration.sectionField == nil ? results.records : sections.flatMap(\.records)
-    }
+    /// What the keys for tokens act on: the selected ones, or else the last.
+    var targetTokens: [SearchToken] { selectedTokens.isEmpty ? tokens.suffix(1) : selectedTokens }
 
     var filterValues: [SearchFacet.Value] { facets.flatMap(\.values) }
 

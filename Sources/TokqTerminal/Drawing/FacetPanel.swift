@@ -60,15 +60,23 @@ struct FacetPanel {
         -> Line
     {
         let room = max(size.width - countWidth - 5, 2)
-        let barWidth = min(room * 2 / 5, 20)
+        let hasDetails = facet.values.contains { $0.detail != nil }
+        let barWidth = min(room * (hasDetails ? 1 : 2) / 5, 20)
         let most = facet.values.map(\.count).max() ?? 0
         let parts = value.count == 0 ? 0 : max(value.count * barWidth * 8 / most, 1)
         let bar =
             String(repeating: "█", count: parts / 8)
             + (parts % 8 == 0 ? "" : String(Self.eighths[parts % 8 - 1]))
+        let labelWidth = room - barWidth
+        var label = Line(value.label.head, value.isChosen ? theme.strong : Style())
+        if let detail = value.detail.map({ Line(" " + $0.head, theme.quiet) }) {
+            // Part of a detail is worth showing only to tell namesakes apart.
+            let hasNamesake = facet.values.contains { $0.label == value.label && $0.id != value.id }
+            if hasNamesake || label.width + detail.width <= labelWidth { label += detail }
+        }
         let cells = [
             Line(value.isChosen ? " ✓" : "  ", theme.accent),
-            Line(value.label.head, value.isChosen ? theme.strong : Style()).fitted(to: room - barWidth),
+            label.fitted(to: labelWidth),
             Line(bar, theme.tint(value.token.color ?? facet.color)).fitted(to: barWidth),
             Line(value.count.grouped, theme.quiet).fitted(to: countWidth, alignsRight: true),
         ]

@@ -2,17 +2,19 @@
 enum HelpPage {
     private static let topics: KeyValuePairs<String, KeyValuePairs<String, String>> = [
         "Results": [
-            "Tab": "take the suggestion", "Shift-Tab": "highlight the next one", "↑ ↓ PgUp PgDn": "move",
+            "Tab Shift-Tab": "take, skip a suggestion", "↑ ↓ PgUp PgDn": "move",
             "Enter": "print the record", "Ctrl-O": "print all matches", "Ctrl-F": "filter by a value",
             "Ctrl-S": "change the scope", "F2 Alt-T": "search as typed", "Esc Ctrl-C": "quit",
         ],
         "Tokens": [
             "← →": "select one", "Alt-← Alt-→": "move it", "Ctrl-T": "negate it", "Ctrl-R": "edit it as text",
-            "Ctrl-K -X -V": "copy, cut, paste", "Ctrl-B": "lock or unlock all",
+            "Ctrl-K -X -V": "copy, cut, paste", "F3 Alt-W": "switch From, To, …",
+            "Ctrl-B": "lock or unlock all",
         ],
         "Editing": [
             "Ctrl-A -E": "to the start, the end", "Shift-← →": "select", "Ctrl-W -U": "delete a word, all",
-            "Ctrl-_ -Y": "undo, redo", "Ctrl-Q": "start over", "Ctrl-L -Z": "redraw, suspend",
+            "Ctrl-_ -Y": "undo, redo", "Ctrl-Q": "start over", "F4 Alt-S": "saved searches",
+            "Ctrl-L -Z": "redraw, suspend",
         ],
         "Queries": [
             "field:value": "Space makes it a token", "field:a,b": "either value",

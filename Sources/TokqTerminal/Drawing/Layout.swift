@@ -23,7 +23,7 @@ struct Layout {
         hasHeader = height >= 9
         bodyHeight = max(height - 1 - choiceHeight - [hasMessage, hasHints, hasRule].filter(\.self).count, 0)
         let isFiltering = view.filter != nil
-        if view.helpTop != nil {
+        if view.helpTop != nil || view.savedSearches != nil {
             facetsWidth = 0
         } else if width >= Self.widthForFacets {
             facetsWidth = hasFacets || isFiltering ? min(width * 3 / 10, 46) : 0

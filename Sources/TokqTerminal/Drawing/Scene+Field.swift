@@ -22,10 +22,7 @@ extension Scene {
         var caret = 0
         for (index, token) in session.tokens.enumerated() {
             if index == session.caret { caret = line.width }
-            let label = screen.usesShortLabels || !token.isValid ? session.label(for: token) : token.label
-            line += theme.chip(
-                label.head.truncated(toWidth: max(width / 2, 8)), icon: token.icon,
-                color: token.isValid ? token.color : nil, isSelected: session.selection.contains(index))
+            line += chip(token, isSelected: session.selection.contains(index))
             // A selected chip is to be seen whole, whichever of its ends the caret is at.
             if session.selection == index..<index + 1 { caret = line.width }
             line += Line(" ")
@@ -113,13 +110,34 @@ extension Scene {
 
     private func item(_ suggestion: SearchSuggestion, width: Int, isHighlighted: Bool) -> Line {
         let count = Line(suggestion.count.map { " " + $0.grouped } ?? "", theme.quiet)
+        let room = width - count.width - 2
+        let label =
+            suggestion.isReading
+            ? chips(of: suggestion) : label(of: suggestion, isHighlighted: isHighlighted).truncated(to: 56)
+        let item = Line(" ") + label.truncated(to: max(room, 3)) + count + Line(" ")
+        return isHighlighted ? item.over(theme.highlight) : item
+    }
+
+    private func label(of suggestion: SearchSuggestion, isHighlighted: Bool) -> Line {
         let tint =
             suggestion.isEmpty
             ? theme.quiet : suggestion.color == nil ? Style() : theme.tint(suggestion.color)
         let label = Line(
             Theme.label(suggestion.label.head, icon: suggestion.icon), isHighlighted ? Style() : tint)
-        let item =
-            Line(" ") + label.truncated(to: max(min(width - count.width - 2, 48), 3)) + count + Line(" ")
-        return isHighlighted ? item.over(theme.highlight) : item
+        guard let detail = suggestion.detail, detail != suggestion.label else { return label }
+        return label + Line(" " + detail.head, theme.quiet)
+    }
+
+    /// The field as it would be after taking the reading of a phrase.
+    private func chips(of reading: SearchSuggestion) -> Line {
+        let chips = reading.tokens.map { chip($0, isSelected: false) }
+        return Line(joining: chips + [Line(reading.remainingText.head)], gap: 1)
+    }
+
+    private func chip(_ token: SearchToken, isSelected: Bool) -> Line {
+        let label = screen.usesShortLabels || !token.isValid ? session.label(for: token) : token.label
+        return theme.chip(
+            label.head.truncated(toWidth: max(width / 2, 8)), icon: token.icon,
+            color: token.isValid ? token.color : nil, isSelected: isSelected)
     }
 }

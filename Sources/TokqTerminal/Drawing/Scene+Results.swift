@@ -4,21 +4,16 @@ import TokqTable
 // The table of results, and what stands in its place when there are none.
 
 extension Scene {
-    /// A line of the results.
-    private enum Entry {
-        case heading(String, count: Int)
-        case record(Record)
-    }
-
     /// No screen fits more.
     private var columns: ArraySlice<ScreenColumn<Record>> { screen.columns.prefix(64) }
 
     /// The widths that the columns would like, now that these results have been seen as well.
     var widenedColumns: [Int] {
-        let records = session.results.dropFirst(view.top).prefix(layout.bodyHeight)
+        let records = ResultList(session).entries(fromLine: view.top, count: layout.bodyHeight).compactMap(
+            \.record)
         return columns.enumerated().map { index, column in
             let seen =
-                records.map { column.cell(of: $0).displayWidth }
+                records.map { column.cell(of: $0).head.displayWidth }
                 + view.columnWidths.dropFirst(index).prefix(1)
             return max(seen.max() ?? 1, min(column.field.label.head.displayWidth, 20))
         }
@@ -31,44 +26,19 @@ extension Scene {
 
     /// The first line to show: the one before, moved just enough to have the highlighted record in view.
     var top: Int {
-        let count = entryCount
-        let line = highlightedLine
-        let headingAbove = sections.isEmpty || layout.rowCount < 2 ? 0 : 1
+        let list = ResultList(session)
+        let count = list.lineCount
+        let line = list.line(ofRow: view.row)
+        let headingAbove = list.hasHeadings && layout.rowCount >= 2 ? 1 : 0
         return max(min(view.top, line - headingAbove, count - layout.rowCount), line - layout.rowCount + 1, 0)
-    }
-
-    private var sections: [SearchSection<Record>] {
-        session.configuration.sectionField == nil ? [] : session.sections
-    }
-
-    private var entryCount: Int { session.results.count + sections.count }
-
-    private var highlightedLine: Int {
-        let row = max(min(view.row, session.results.count - 1), 0)
-        var records = 0
-        var headings = 0
-        for section in sections where records <= row {
-            records = records + section.records.count
-            headings = headings + 1
-        }
-        return row + headings
-    }
-
-    private var visibleEntries: [Entry] {
-        guard !sections.isEmpty else {
-            return session.results.dropFirst(view.top).prefix(layout.rowCount).map(Entry.record)
-        }
-        let entries = sections.flatMap {
-            [.heading($0.title, count: $0.records.count)] + $0.records.map(Entry.record)
-        }
-        return Array(entries.dropFirst(view.top).prefix(layout.rowCount))
     }
 
     var resultLines: [Line] {
         guard !session.results.isEmpty else { return emptyLines }
         let widths = widths
         let room = layout.resultsWidth - 1
-        let highlighted = highlightedLine - view.top
+        let list = ResultList(session)
+        let highlighted = view.filter == nil ? list.line(ofRow: view.row) - view.top : nil
         func row(_ cell: (ScreenColumn<Record>, _ width: Int) -> Line) -> Line {
             let cells = zip(columns, widths).map {
                 cell($0, $1).fitted(to: $1, alignsRight: $0.field.kind == .number)
@@ -78,49 +48,72 @@ extension Scene {
         let header = row { column, _ in Line(column.field.label.head, theme.strong.over(theme.quiet)) }
         // Rows that answer an older query fade.
         let isStale = session.failure != nil || session.awaitsSubmit || view.isSlow
-        let rows = visibleEntries.enumerated().map { index, entry in
+        let rows = list.entries(fromLine: view.top, count: layout.rowCount).enumerated().map { index, entry in
             switch entry {
             case .heading(let title, let count):
-                // Later pages may add to a section.
                 return Line(" " + title.head, theme.accent)
-                    + Line(session.hasMore ? "" : " \(count.grouped)", theme.quiet)
+                    + Line(count.map { " " + $0.grouped } ?? "", theme.quiet)
+            case .more(let section):
+                let label = section.remainingCount.map { "… \($0.grouped) more" } ?? "… more"
+                return theme.row(Line(label, theme.quiet), width: room, isHighlighted: index == highlighted)
             case .record(let record):
                 let line = row { cell(of: record, in: $0, width: $1) }.over(isStale ? theme.quiet : Style())
-                return theme.row(line, width: room, isHighlighted: index == highlighted && view.filter == nil)
+                return theme.row(line, width: room, isHighlighted: index == highlighted)
             }
         }
         return (layout.hasHeader ? [theme.row(header, width: room, isHighlighted: false)] : []) + rows
     }
 
-    /// The highlighted record's values in the columns that did not fit, those with a match first.
+    /// What the table leaves out of the highlighted record: more around a match in a value that was cut, and
+    /// the columns that did not fit. Those with a match come first.
     var hiddenCells: Line {
-        guard let record = session.listedRecords.nearest(view.row), layout.resultsWidth > 0 else {
+        guard let record = ResultList(session).record(atRow: view.row), layout.resultsWidth > 0 else {
             return Line()
         }
-        let cells = columns.dropFirst(widths.count).compactMap { column in
-            let cell = cell(of: record, in: column, width: width / 2)
-            return cell.isEmpty ? nil : Line(column.field.label.head + " ", theme.quiet) + cell
+        let widths = widths
+        var matching: [Line] = []
+        var others: [Line] = []
+        for (index, column) in columns.enumerated() {
+            let isHidden = index >= widths.count
+            guard isHidden || column.cell(of: record).head.displayWidth > widths[index] else { continue }
+            let cell = cell(of: record, in: column, width: isHidden ? width / 2 : width * 3 / 4)
+            let line = Line(column.field.label.head + " ", theme.quiet) + cell
+            if cell.spans.contains(where: { $0.style == theme.match }) {
+                matching.append(line)
+            } else if isHidden, !cell.isEmpty {
+                others.append(line)
+            }
         }
-        let matching = cells.filter { $0.spans.contains { $0.style == theme.match } }
-        return Line(spaces: 2) + Line(joining: matching + cells.filter { !matching.contains($0) }, gap: 2)
+        return Line(spaces: 2) + Line(joining: matching + others, gap: 2)
     }
 
-    /// A value with its matches marked. If the first is past the width, the start of the value gives way.
+    /// A value with its matches marked. If some are past the width, a snippet around them takes its place.
     private func cell(of record: Record, in column: ScreenColumn<Record>, width: Int) -> Line {
-        let text = column.cell(of: record)
+        let results = session.results
+        let text = column.cell(of: record).searchedPart
+        let matches = results.highlights(in: text, field: column.field.name)
+        guard let last = matches.last, text.head.displayWidth > width,
+            text[..<last.upperBound].head.displayWidth >= width
+        else { return marking(matches, in: text, width: width) }
+        let snippet = results.snippet(in: text, field: column.field.name, length: width - 2)
+        return marking(snippet.highlights, in: snippet.text, width: width)
+    }
+
+    /// Wide characters can push the first match past the width even in a snippet. The start then gives way.
+    private func marking(_ matches: [Range<String.Index>], in text: String, width: Int) -> Line {
         var line = Line()
         var position = text.startIndex
         var scroll = 0
-        for range in session.results.highlights(in: text, field: column.field.name) {
-            line += Line(text[position..<range.lowerBound])
-            let match = Line(text[range], theme.match)
+        for range in matches {
+            line += Line(text[position..<range.lowerBound].head)
+            let match = Line(text[range].head, theme.match)
             if position == text.startIndex, line.width + match.width >= width {
                 scroll = line.width - max((width - match.width) / 2, 1)
             }
             line += match
             position = range.upperBound
         }
-        line += Line(text[position...])
+        line += Line(text[position...].head)
         return line.scrolled(by: min(scroll, line.width - width)).truncated(to: width)
     }
 
@@ -149,9 +142,17 @@ extension ScreenColumn {
 
     /// Large whole amounts get separators.
     fileprivate func cell(of record: Record) -> String {
-        let text = text(record).head
+        let text = text(record)
+        guard field.isAmount, (5...1000).contains(text.utf8.count) else { return text }
         let isWhole = text.first != "0" && text.allSatisfy { $0.isASCII && $0.isNumber }
-        guard field.isAmount, isWhole, text.utf8.count > 4 else { return text }
-        return text.grouped
+        return isWhole ? text.grouped : text
+    }
+}
+
+extension String {
+    /// As much of a value as each frame can afford to look through for matches.
+    fileprivate var searchedPart: String {
+        let limit = 20_000
+        return utf8.count <= limit ? self : String(String.UnicodeScalarView(unicodeScalars.prefix(limit)))
     }
 }

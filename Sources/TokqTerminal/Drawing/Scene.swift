@@ -19,12 +19,12 @@ struct Scene<Record: Sendable> {
         lines += body
         if layout.hasMessage { lines.append(Line(" ") + message) }
         if layout.hasHints { lines.append(Line(" ") + hints) }
-        let hasCaret = view.filter == nil && view.helpTop == nil && session.selection.isEmpty
+        let hasCaret = !view.isInMenu && view.helpTop == nil && session.selection.isEmpty
         return Frame(lines: lines.map { $0.truncated(to: width) }, caret: hasCaret ? field.caret : nil)
     }
 
     /// What Tab would take.
-    var choice: Choice? { view.filter == nil ? session.choices.nearest(view.choice) : nil }
+    var choice: Choice? { view.isInMenu ? nil : session.choices.nearest(view.choice) }
 
     private var body: [Line] {
         let layout = layout
@@ -32,6 +32,7 @@ struct Scene<Record: Sendable> {
             Array((Array(lines) + repeatElement(Line(), count: layout.bodyHeight)).prefix(layout.bodyHeight))
         }
         if let top = view.helpTop { return padded(HelpPage.lines(width: width, theme: theme).dropFirst(top)) }
+        if let menu = view.savedSearches { return padded(lines(of: menu)) }
         guard layout.facetsWidth > 0 else { return padded(resultLines) }
         let isBeside = layout.resultsWidth > 0
         let panel = FacetPanel(
@@ -95,7 +96,14 @@ struct Scene<Record: Sendable> {
             let more = Line(warnings.count > 1 ? " (+\(warnings.count - 1))" : "", theme.quiet)
             return Line("! " + first.head, theme.warning).truncated(to: width - 1 - more.width) + more
         }
-        guard view.helpTop == nil else { return Line() }
+        guard view.helpTop == nil, view.savedSearches == nil else { return Line() }
+        if let value = view.filter.flatMap(session.filterValues.nearest), let detail = value.detail {
+            return Line(value.label.head) + Line(" " + detail.head, theme.quiet)
+        }
+        if let ignored = choice?.suggestion?.ignoredWords, !ignored.isEmpty {
+            let strings = session.configuration.environment.strings
+            return Line(strings(.ignoredWords, ignored.joined(separator: ", ")).head, theme.warning)
+        }
         let selected = session.selectedTokens
         let details = (selected.isEmpty ? session.tokens : selected).compactMap { token in
             let detail = screen.tokenDetail(token) ?? (selected.isEmpty ? nil : token.query)
@@ -113,25 +121,36 @@ struct Scene<Record: Sendable> {
         return Line(joining: hints, gap: 2)
     }
 
+    private var enterAction: String {
+        if session.awaitsSubmit { return "search" }
+        if session.failure != nil { return "try again" }
+        if view.isAmongWaysOut { return "take" }
+        if case .more = ResultList(session).entry(atRow: view.row) { return "show more" }
+        return "print"
+    }
+
     private var hintsByImportance: [(key: String, action: String)] {
         if view.helpTop != nil { return [("↑↓", "scroll"), ("Esc", "close")] }
         if view.filter != nil { return [("↑↓", "move"), ("Space", "tick"), ("Esc", "back")] }
+        if let menu = view.savedSearches { return hints(for: menu) }
+        let canSwitch = session.targetTokens.contains { !session.alternatives(for: $0).isEmpty }
         if !session.selectedTokens.isEmpty {
-            return [
-                ("Bksp", "delete"), ("^T", "negate"), ("^R", "edit"), ("^K", "copy"), ("^X", "cut"),
+            return [("Bksp", "delete")] + (canSwitch ? [("F3", "switch")] : []) + [
+                ("^T", "negate"), ("^R", "edit"), ("^K", "copy"), ("^X", "cut"),
                 ("^V", "paste"), ("Alt←→", "move"), ("^B", "lock"), ("^G", "help"),
             ]
         }
         let choices = session.choices.count
         let hasTokens = !session.tokens.isEmpty
-        let otherwise = session.failure != nil ? "try again" : view.isAmongWaysOut ? "take" : "print"
-        let enter = session.awaitsSubmit ? "search" : otherwise
+        let enter = enterAction
         let hints = [
             ("Tab", "take", choices > 0), ("⇧Tab", "next", choices > 1),
             ("Enter", enter, enter != "print" || !session.results.isEmpty),
-            ("^S", "scope", !session.configuration.scopes.isEmpty), ("^T", "negate", hasTokens),
+            ("^S", "scope", !session.configuration.scopes.isEmpty), ("F3", "switch", canSwitch),
+            ("^T", "negate", hasTokens),
             ("^R", "edit", hasTokens), ("^O", "print all", !session.results.isEmpty), ("^F", "filter", true),
-            ("Esc", "quit", true), ("^K", "copy", hasTokens), ("^V", "paste", hasTokens),
+            ("Esc", "quit", true), ("F4", "saved", true), ("^K", "copy", hasTokens),
+            ("^V", "paste", hasTokens),
             ("^_", "undo", session.canUndo), ("^Y", "redo", session.canRedo), ("^G", "help", true),
         ]
         return hints.filter(\.2).map { ($0.0, $0.1) }

@@ -42,6 +42,17 @@ struct CommandTests {
         #expect(run.lines == [#"{"title":"Inception","genre":"Sci-Fi","year":2010}"#])
     }
 
+    @Test func theMailExamplePrintsLabelsAndWholePaths() async {
+        let run = await Run([
+            "--demo", "mail", "-q", "from:p0", "--fields", "from,cc,mailbox", "--limit", "1",
+        ])
+        #expect(run.lines == [#"{"from":"John Smith","cc":["Maeve O’Rourke"],"mailbox":["Work/Invoices"]}"#])
+        let senders = await Run(["--demo", "mail", "-q", "from:smith", "--facets", "from"])
+        #expect(senders.lines.contains("John Smith (john@harbour.example)\t29"))
+        let all = await Run(["--demo", "mail", "--format", "csv"])
+        #expect(all.lines.count == 208 && !all.output.unicodeScalars.contains("\u{1F}"))
+    }
+
     @Test func anEmptyPipeCountsAsNothingUnlessADashInsists() async throws {
         let empty = try #require(FileHandle(forReadingAtPath: "/dev/null"))
         #expect(await Run(["-c"]) { $0.input = empty.fileDescriptor }.output == "6204\n")
