@@ -70,4 +70,7 @@ jobs:
           done
       - name: Build the reference
         if: matrix.platform == 'iOS Simulator'
-        run: xcodebuild docbuild -quiet -scheme TokenSearchSwiftUI -destination "$DESTINATION"
+        run: |
+          for scheme in TokenSearch{SwiftUI,SQLite,Predicate,OpenSearch,SwiftData,CoreData,Testing}; do
+            xcodebuild docbuild -quiet -scheme "$scheme" -destination "$DESTINATION"
+          done

@@ -1,6 +1,5 @@
 #if canImport(CoreData)
 import CoreData
-import Foundation
 import TokenSearch
 import TokenSearchStoreSupport
 

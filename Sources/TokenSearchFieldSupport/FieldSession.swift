@@ -18,6 +18,7 @@ package protocol FieldSession: AnyObject {
     var isFocused: Bool { get set }
 
     func label(for token: SearchToken) -> String
+    func alternatives(for token: SearchToken) -> [SearchToken]
     func copy(_ token: SearchToken) -> SearchClipping?
     func send(_ action: SearchAction)
     func dismiss()

@@ -1,18 +1,30 @@
 import Foundation
 import TokenSearch
 
-// Labels with their counts, for controls that show one string.
+// Labels with their details and counts, for controls that show one string.
 
 extension SearchSuggestion {
-    package var title: String { titled(label, count: count) }
+    /// Nil if it would only repeat the label, as for a saved search that was given no name.
+    package var shownDetail: String? { detail == label ? nil : detail }
+    package var detailedLabel: String { detailed(label, with: shownDetail) }
+    package var title: String { titled(detailedLabel, count: count) }
 }
 
 extension SearchFacet.Value {
-    package var title: String { titled(label, count: isCounted ? count : nil) }
+    package var detailedLabel: String { detailed(label, with: detail) }
+    package var title: String { titled(detailedLabel, count: isCounted ? count : nil) }
 }
 
 extension SearchWayOut {
     package var title: String { titled(label, count: count) }
+}
+
+extension SearchSection {
+    package var titleWithTotal: String { titled(title, count: total) }
+}
+
+private func detailed(_ label: String, with detail: String?) -> String {
+    detail.map { "\(label) · \($0)" } ?? label
 }
 
 private func titled(_ label: String, count: Int?) -> String {

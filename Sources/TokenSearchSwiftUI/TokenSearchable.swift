@@ -34,8 +34,8 @@ extension View {
     ///   - placement: Where the system is asked to put the field.
     ///   - prompt: The placeholder. The default is "Search".
     ///   - suggestions: How suggestions are shown.
-    ///   - editsTokens: Whether a token has a menu that negates it or changes its value, from iOS 17 and
-    ///     macOS 14. Every search then also counts the facets, which supply the values.
+    ///   - editsTokens: Whether a token has a menu that negates it, changes its value or switches its field,
+    ///     from iOS 17 and macOS 14. Every search then also counts the facets, which supply the values.
     /// - Returns: The searchable view.
     public func tokenSearchable<Record>(
         _ model: SearchModel<Record>, placement: SearchFieldPlacement = .automatic, prompt: Text? = nil,
@@ -54,7 +54,7 @@ extension View {
     ///   - placement: Where the system is asked to put the field.
     ///   - prompt: The placeholder. The default is "Search".
     ///   - suggestions: How suggestions are shown.
-    ///   - editsTokens: Whether a token has a menu that negates it or changes its value.
+    ///   - editsTokens: Whether a token has a menu that negates it, changes its value or switches its field.
     ///   - token: A token's view. The system's field draws only a `Text` or a `Label`. Unused on iOS 15.
     ///   - suggestion: A suggestion's view. It needs no button or `searchCompletion`. Unused in tvOS's list.
     /// - Returns: The searchable view.

@@ -18,6 +18,24 @@ extension SearchSession {
         return button
     }
 
+    /// A section's title, with its total if it has pages of its own: "Messages (200)".
+    ///
+    /// The total is no part of the header, since a data source would take a new total for a new section.
+    public func title(for header: SearchSectionHeader) -> String {
+        sections.first { $0.id == header.id }?.titleWithTotal ?? header.title
+    }
+
+    /// A "Show More" button for a section's footer, which loads that section's next page.
+    ///
+    /// It is nil unless the configuration has a `sectionPageSize`, and the section has more to load.
+    public func moreButton(for header: SearchSectionHeader) -> UIButton? {
+        guard sections.contains(where: { $0.id == header.id && $0.hasMore }) else { return nil }
+        var look = UIButton.Configuration.plain()
+        look.title = configuration.environment.strings(.showMore)
+        let action = UIAction { [weak self] _ in self?.loadNextPage(in: header.id) }
+        return UIButton(configuration: look, primaryAction: action)
+    }
+
     /// A menu of the fields' values, dates and ranges, with counts and ticks, that adds and removes tokens.
     ///
     /// Give it to a button once: it reads the session each time it opens. Searches then count the facets.

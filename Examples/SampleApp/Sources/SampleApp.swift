@@ -1,3 +1,4 @@
+import Foundation
 import SwiftUI
 
 @main
@@ -12,23 +13,32 @@ struct Examples: View {
         #if os(macOS)
         NavigationView {
             List {
+                NavigationLink("Mail") { MailView() }
                 NavigationLink("Movies") { MoviesView() }
                 NavigationLink("Meals") { MealsView() }
-                NavigationLink("Recipes") { RecipesView() }
-                NavigationLink("Files") { FilesView() }
                 NavigationLink("Plans") { PlansView() }
+                others
             }
             Text("Choose an example")
         }
         #else
         TabView {
+            stack(MailView()).tabItem { Label("Mail", systemImage: "envelope") }
             stack(MoviesView()).tabItem { Label("Movies", systemImage: "film") }
             stack(MealsView()).tabItem { Label("Meals", systemImage: "fork.knife") }
-            stack(RecipesView()).tabItem { Label("Recipes", systemImage: "book") }
-            stack(FilesView()).tabItem { Label("Files", systemImage: "folder") }
             PlansScreen().ignoresSafeArea().tabItem { Label("Plans", systemImage: "calendar") }
+            stack(List { others }.navigationTitle("More")).tabItem { Label("More", systemImage: "ellipsis") }
         }
         #endif
+    }
+
+    @ViewBuilder private var others: some View {
+        NavigationLink("Recipes") { RecipesView() }
+        NavigationLink("Files") { FilesView() }
+        NavigationLink("Core Data") { Opened(CoreDataNotes.shared) { CoreDataView(notes: $0) } }
+        if #available(iOS 17.0, macOS 14.0, *) {
+            NavigationLink("SwiftData") { Opened(SwiftDataNotes.shared) { SwiftDataView(notes: $0) } }
+        }
     }
 
     #if os(iOS)
@@ -51,6 +61,28 @@ struct Row<Title: View>: View {
         VStack(alignment: .leading) {
             title
             Text(detail).font(.caption).foregroundStyle(Color.secondary)
+        }
+    }
+}
+
+/// A database's screen, or the reason that the database could not be opened.
+struct Opened<Database, Content: View>: View {
+    private let database: () -> Result<Database, any Error>
+    private let content: (Database) -> Content
+
+    /// A link makes its destination early, so the database is not opened until this view is drawn.
+    init(
+        _ database: @autoclosure @escaping () -> Result<Database, any Error>,
+        content: @escaping (Database) -> Content
+    ) {
+        self.database = database
+        self.content = content
+    }
+
+    var body: some View {
+        switch database() {
+        case .success(let database): content(database)
+        case .failure(let error): Text(error.localizedDescription)
         }
     }
 }

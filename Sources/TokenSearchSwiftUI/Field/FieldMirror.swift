@@ -135,11 +135,11 @@ final class FieldMirror {
         String(text.unicodeScalars.filter { $0 != completionMark })
     }
 
-    /// The string for `searchCompletion`. It is the suggestion's label, because tvOS shows it.
+    /// The string for `searchCompletion`. It is the suggestion's label and detail, because tvOS shows it.
     func completion(for suggestion: SearchSuggestion) -> String {
-        let twins = session.allSuggestions.filter { $0.label == suggestion.label }
+        let twins = session.allSuggestions.filter { $0.detailedLabel == suggestion.detailedLabel }
         let place = twins.firstIndex { $0.id == suggestion.id } ?? 0
-        return suggestion.label + String(repeating: String(Self.completionMark), count: place + 1)
+        return suggestion.detailedLabel + String(repeating: String(Self.completionMark), count: place + 1)
     }
 
     /// Takes a highlighted completion out of the field.

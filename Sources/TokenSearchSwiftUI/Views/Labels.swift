@@ -1,6 +1,7 @@
 #if canImport(SwiftUI)
 import SwiftUI
 import TokenSearch
+import TokenSearchFieldSupport
 
 /// A token's title, with the app's image or its icon if there is one.
 struct TokenLabel: View {
@@ -19,7 +20,7 @@ struct TokenLabel: View {
     }
 }
 
-/// A suggestion's image or icon, its label and its count.
+/// A suggestion's image or icon, its label, its detail and its count.
 struct SuggestionLabel: View {
     let suggestion: SearchSuggestion
     @Environment(\.tokenImage) var tokenImage
@@ -27,9 +28,25 @@ struct SuggestionLabel: View {
     var body: some View {
         HStack(spacing: 6) {
             picture.accessibilityHidden(true)
-            Text(suggestion.label).foregroundStyle(suggestion.isEmpty ? Color.secondary : Color.primary)
+            if suggestion.isReading {
+                reading
+            } else {
+                Text(suggestion.label).foregroundStyle(suggestion.isEmpty ? Color.secondary : Color.primary)
+            }
+            if let detail = suggestion.shownDetail {
+                Text(detail).font(.caption).foregroundStyle(Color.secondary)
+            }
             if let count = suggestion.count { Text(count.formatted()).foregroundStyle(Color.secondary) }
         }
+    }
+
+    /// The field as it would be after picking the reading of a phrase.
+    @ViewBuilder private var reading: some View {
+        ForEach(suggestion.tokens) { token in
+            Text(token.shortLabel).lineLimit(1).foregroundStyle(Color.primary).padding(.horizontal, 6)
+                .background((token.color?.color ?? Color.gray).opacity(0.25), in: Capsule())
+        }
+        if !suggestion.remainingText.isEmpty { Text(suggestion.remainingText).foregroundStyle(Color.primary) }
     }
 
     @ViewBuilder private var picture: some View {

@@ -15,8 +15,15 @@ public struct SearchHighlightedText: View {
     ///   - results: The results that the record is among.
     ///   - field: The value's field, to leave out text that was not looked for there.
     public init<Record>(_ value: String, in results: SearchResults<Record>, field: String? = nil) {
+        self.init(value, matches: results.highlights(in: value, field: field))
+    }
+
+    /// Shows a snippet: the piece of a long value that `results.snippet(in:field:length:)` cuts around a match.
+    public init(_ snippet: SearchSnippet) { self.init(snippet.text, matches: snippet.highlights) }
+
+    private init(_ value: String, matches: [Range<String.Index>]) {
         var position = value.startIndex
-        for range in results.highlights(in: value, field: field) {
+        for range in matches {
             var match = AttributedString(String(value[range]))
             match.inlinePresentationIntent = .stronglyEmphasized
             text += AttributedString(String(value[position..<range.lowerBound])) + match
@@ -92,15 +99,34 @@ public struct SearchEmptyView<Record: Sendable>: View {
 /// The last row of a list of results, which loads the next page when it comes into view.
 public struct SearchMoreRow<Record: Sendable>: View {
     @ObservedObject private var model: SearchModel<Record>
+    private let section: SearchSection<Record>?
 
-    /// Creates the row for a model.
-    public init(_ model: SearchModel<Record>) { self.model = model }
+    /// Creates the row that ends all the results.
+    public init(_ model: SearchModel<Record>) {
+        self.model = model
+        section = nil
+    }
 
-    /// A spinner, or nothing once all results are loaded.
+    /// Creates the row that ends one section, for a configuration with a `sectionPageSize`.
+    ///
+    /// In all but the last section it is a "Show More" button, so that scrolling reaches the sections below.
+    public init(_ model: SearchModel<Record>, section: SearchSection<Record>) {
+        self.model = model
+        self.section = section
+    }
+
+    /// A spinner or a button, or nothing once all is loaded.
     public var body: some View {
-        if model.session.hasMore, model.status == .loaded || model.status == .idle {
-            ProgressView().onAppear { model.session.loadMore() }.id(model.resultsVersion)
+        if let section, section.hasMore, section.id != model.sections.last?.id {
+            Button(model.strings(.showMore)) { loadMore() }
+        } else if section?.hasMore ?? model.session.hasMore, model.status == .loaded || model.status == .idle
+        {
+            ProgressView().onAppear { loadMore() }.id(model.resultsVersion)
         }
+    }
+
+    private func loadMore() {
+        if let section { model.session.loadNextPage(in: section.id) } else { model.session.loadMore() }
     }
 }
 #endif

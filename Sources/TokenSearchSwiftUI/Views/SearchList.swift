@@ -1,6 +1,7 @@
 #if canImport(SwiftUI)
 import SwiftUI
 import TokenSearch
+import TokenSearchFieldSupport
 
 /// A list of a model's results that loads more as it is scrolled.
 ///
@@ -26,8 +27,9 @@ public struct SearchList<Record: Identifiable & Sendable, Row: View>: View {
                 } else {
                     Section {
                         ForEach(section.records, content: row)
+                        SearchMoreRow(model, section: section)
                     } header: {
-                        Text(section.title)
+                        Text(section.titleWithTotal)
                     }
                 }
             }

@@ -1,6 +1,7 @@
 #if canImport(SwiftUI)
 import SwiftUI
 import TokenSearch
+import TokenSearchFieldSupport
 
 /// The model's suggestions as a row of coloured chips, while search is presented.
 ///
@@ -45,7 +46,7 @@ struct SuggestionList<Record: Sendable, Content: View>: View {
         #if os(tvOS)
         // tvOS takes nothing but text.
         ForEach(model.suggestions.flatMap(\.suggestions)) {
-            Text($0.label).searchCompletion(model.field.completion(for: $0))
+            Text($0.detailedLabel).searchCompletion(model.field.completion(for: $0))
         }
         #else
         ForEach(model.suggestions) { section in
@@ -83,7 +84,7 @@ struct SuggestionList<Record: Sendable, Content: View>: View {
 }
 
 extension View {
-    /// Gives a recent search a menu that deletes it.
+    /// Gives a recent or saved search a menu that deletes it.
     @ViewBuilder
     fileprivate func forgettable<Record>(_ suggestion: SearchSuggestion, in model: SearchModel<Record>)
         -> some View
@@ -91,10 +92,14 @@ extension View {
         #if os(watchOS)
         self
         #else
-        if suggestion.kind == .recent {
+        if suggestion.kind == .recent || suggestion.savedSearchID != nil {
             contextMenu {
                 Button(model.strings(.delete), role: .destructive) {
-                    model.session.removeRecent(suggestion.text)
+                    if let id = suggestion.savedSearchID {
+                        model.session.removeSavedSearch(id)
+                    } else {
+                        model.session.removeRecent(suggestion.text)
+                    }
                 }
             }
         } else {

@@ -4,6 +4,14 @@ import Foundation
 public class UIMenuElement {
     public enum State: Sendable { case off, on }
 
+    public struct Attributes: OptionSet, Sendable {
+        public static let disabled = Attributes(rawValue: 1)
+
+        public let rawValue: UInt
+
+        public init(rawValue: UInt) { self.rawValue = rawValue }
+    }
+
     public let title: String
 
     init(title: String) { self.title = title }
@@ -20,15 +28,17 @@ public final class UIAction: UIMenuElement {
     }
 
     public let state: State
+    public let attributes: Attributes
     let identifier: Identifier
     let handler: @MainActor (UIAction) -> Void
 
     public init(
-        title: String = "", identifier: Identifier? = nil, state: State = .off,
+        title: String = "", identifier: Identifier? = nil, attributes: Attributes = [], state: State = .off,
         handler: @escaping @MainActor (UIAction) -> Void
     ) {
         self.identifier = identifier ?? Identifier(UUID().uuidString)
         self.state = state
+        self.attributes = attributes
         self.handler = handler
         super.init(title: title)
     }
@@ -42,6 +52,7 @@ public final class UIAction: UIMenuElement {
 public final class UIMenu: UIMenuElement {
     public struct Options: OptionSet, Sendable {
         public static let displayInline = Options(rawValue: 1)
+        public static let destructive = Options(rawValue: 2)
 
         public let rawValue: UInt
 

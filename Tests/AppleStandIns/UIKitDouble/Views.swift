@@ -193,6 +193,16 @@ open class UIViewController: NSObject {
     public var definesPresentationContext = false
     public private(set) weak var parent: UIViewController?
 
+    public internal(set) var presentedViewController: UIViewController?
+    public private(set) weak var presentingViewController: UIViewController?
+
+    /// Like UIKit, it does nothing while another view controller is presented.
+    public func present(_ other: UIViewController, animated: Bool) {
+        guard presentedViewController == nil else { return }
+        presentedViewController = other
+        other.presentingViewController = self
+    }
+
     public func addChild(_ child: UIViewController) { child.parent = self }
 
     open func didMove(toParent parent: UIViewController?) {}
