@@ -183,7 +183,7 @@ struct Edit {
         state.contents.run = .init()
     }
 
-    private mutating func take(_ reading: SearchSuggestion.Reading, queryText: String) {
+    private mutating func take(_ reading: SearchSuggestion.PhraseEdit, queryText: String) {
         guard state.text == reading.typed else { return }
         if rules.triggers.contains(.suggestion) {
             state.setText(reading.remainingText)

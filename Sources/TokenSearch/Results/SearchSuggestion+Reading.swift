@@ -1,6 +1,6 @@
 extension SearchSuggestion {
     /// What picking a reading does to the field.
-    struct Reading: Hashable, Sendable {
+    struct PhraseEdit: Hashable, Sendable {
         /// The text that was read. Picking does nothing once the field holds another.
         var typed: String
         var tokens: [SearchToken]
@@ -20,7 +20,7 @@ extension SearchSuggestion {
     /// The words that a reading leaves out although they may have been meant. Fillers are not among them.
     public var ignoredWords: [String] { reading?.ignoredWords ?? [] }
 
-    init(reading: Reading, count: Int?, strings: SearchStrings) {
+    init(reading: PhraseEdit, count: Int?, strings: SearchStrings) {
         let rest = reading.remainingText.isEmpty ? [] : [reading.remainingText]
         self.init(
             .value, label: strings.join(reading.tokens.map(\.shortLabel) + rest, with: .list),

@@ -38,7 +38,7 @@ public struct SearchSuggestion: Identifiable, Hashable, Sendable {
     var span = 1
     /// A token that was only the start of this one, and that picking replaces.
     var replacedToken: SearchToken.ID?
-    var reading: Reading?
+    var reading: PhraseEdit?
 
     /// The same for the same suggestion after every keystroke.
     public var id: String { (isReading ? "reading" : kind.rawValue) + " " + (savedSearchID ?? text) }

@@ -252,7 +252,7 @@ final class PhrasePlanner {
 
     private func suggestion(_ reading: Reading) -> SearchSuggestion {
         let tokens = reading.terms.map(context.maker.token)
-        let parts = SearchSuggestion.Reading(
+        let parts = SearchSuggestion.PhraseEdit(
             typed: input.contents.text, tokens: tokens, remainingText: reading.remainingText,
             ignoredWords: reading.ignored.map(\.text))
         return SearchSuggestion(reading: parts, count: count, strings: context.strings)
