@@ -29,6 +29,7 @@ public final class UISearchToken {
 public enum UITextTrait { case `default`, none, no }
 
 open class UITextField: UIControl, UITextPasteConfigurationSupporting {
+    public var text: String?
     public weak var delegate: (any UITextFieldDelegate)?
     public weak var pasteDelegate: (any UITextPasteDelegate)?
     public var pasteConfiguration: UIPasteConfiguration?
@@ -77,7 +78,7 @@ public final class UISearchTextField: UITextField {
     }
 
     /// Setting it moves the caret to the end.
-    public var text: String? {
+    public override var text: String? {
         get { String(decoding: state.units, as: UTF16.self) }
         set { write { $0.units = Array((newValue ?? "").utf16) } }
     }
