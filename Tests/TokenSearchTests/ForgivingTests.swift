@@ -131,6 +131,20 @@ extension SearchIndex<Thing> {
         #expect(page.correction == "warehouse" && page.total == 1)
     }
 
+    @MainActor @Test(arguments: [("coup", "is:coupon"), ("rati", "rating:"), ("tako", "tags:takoyaki")])
+    func aCorrectionDoesNotHideWhatTheTypedWordStarts(typed: String, offered: String) async {
+        let schema = SearchSchema<[String]>(
+            fields: [
+                .text("name") { $0[0] }, .tags("tags") { [$0[1]] }.searched(false),
+                .number("rating") { _ in 1 },
+            ], presets: [.init("Coupon", query: "tags:free")]
+        ).forgiving()
+        let session = SearchSession(
+            [["Soup", "free"], ["Roti", "takoyaki"], ["Taco", "hot"]], schema: schema)
+        await session.typeAndWait(typed)
+        #expect(session.results.correction != nil && session.offered.first?.text == offered)
+    }
+
     @MainActor @Test func aSessionSuggestsForTheCorrectionAndCanSearchAsTyped() async {
         let session = field(SearchIndex(Thing.few, schema: Thing.schema.forgiving()))
         await session.typeAndWait("brich")

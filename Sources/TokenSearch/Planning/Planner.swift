@@ -136,9 +136,11 @@ final class Planner {
     private func searchCorrected() {
         guard let (slips, replacements) = corrected else { return }
         let term = slips.applying(replacements, to: searched).term
+        let asTyped = suggestions
         suggestions = input.suggestions.flatMap {
             SuggestionPlanner.plan(context, typed, $0) { slips.applying(replacements, to: $0) }
         }
+        if case .some(.some) = replacements.last { suggestions?.uncorrected = asTyped }
         askForPage(
             of: metadata.total == 0 ? term : slips.term(keepingTypedBeside: replacements), rankedBy: term)
     }

@@ -25,6 +25,15 @@ struct SuggestionList {
         add(suggestion.kind, span: suggestion.span, place: place, count: 0, isDeclared: false) { suggestion }
     }
 
+    /// Adds the candidates that match from the start of a word, ahead of all that replace as many words.
+    mutating func addFirst(wordStartsOf other: SuggestionList) {
+        let wordStart = TextPattern.Place.wordStart.rawValue
+        for var candidate in other.candidates where candidate.rank.1 <= wordStart {
+            candidate.rank.1 -= wordStart + 1
+            candidates.append(candidate)
+        }
+    }
+
     /// The section with the best match comes first, since its first suggestion is the one that Tab takes.
     func sections(_ settings: SearchSuggestionSettings, strings: SearchStrings) -> [SearchSuggestionSection] {
         let titles: [(SearchSuggestion.Kind, SearchStrings.Key)] = [

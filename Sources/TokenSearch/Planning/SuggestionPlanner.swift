@@ -18,6 +18,10 @@ final class SuggestionPlanner {
         context.resolved(parsed.replacing(parsed.span(1), with: nil).term).parts.map(
             context.maker.canonicalQuery))
 
+    /// The plan for the last word as it was typed, if this one is for its correction. A word that is in no
+    /// record may still be the start of a preset, of a field's name, or of a value that text does not search.
+    var uncorrected: SuggestionPlanner?
+
     private var catalog: Catalog { context.catalog }
 
     private init(_ context: SearchContext, _ parsed: ParsedInput, _ settings: SearchSuggestionSettings) {
@@ -88,6 +92,7 @@ final class SuggestionPlanner {
 
     func finish(texts: (_ field: Int) -> [String]) -> [SearchSuggestionSection] {
         var list = list
+        if let uncorrected { list.addFirst(wordStartsOf: uncorrected.list) }
         if settings.kinds.contains(.completion) {
             for completion in parsed.completions(in: context, texts: texts) {
                 list.add(completion, place: .anywhere)
