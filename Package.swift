@@ -79,6 +79,7 @@ if usesDouble || Context.environment["TOKEN_SEARCH_ADAPTERS_ONLY"] != nil {
     let needed = [
         "TokenSearch", "TokenSearchFieldSupport", "TokenSearchExamples", "TokenSearchSwiftUI",
         "TokenSearchUIKit", "TokenSearchStoreSupport", "TokenSearchSwiftData", "TokenSearchCoreData",
+        "TokenSearchTesting", "TokenSearchTestSupport",
     ]
     package.products.removeAll { !needed.contains($0.name) }
     package.targets.removeAll { !needed.contains($0.name) && $0.name != "AdapterTests" }
@@ -97,6 +98,8 @@ if usesDouble {
     package.targets += [
         .target(name: "CoreData", path: "Tests/AppleStandIns/CoreDataDouble"),
         .target(name: "SwiftData", dependencies: ["CoreData"], path: "Tests/AppleStandIns/SwiftDataDouble"),
-        .testTarget(name: "DatabaseTests", dependencies: databases.map { .target(name: $0) }),
+        .testTarget(
+            name: "DatabaseTests",
+            dependencies: (databases + ["TokenSearchTestSupport"]).map { .target(name: $0) }),
     ]
 }

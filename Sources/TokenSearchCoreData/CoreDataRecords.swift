@@ -1,6 +1,5 @@
 #if canImport(CoreData)
 import CoreData
-import Foundation
 import TokenSearch
 import TokenSearchStoreSupport
 
@@ -12,6 +11,8 @@ final class CoreDataRecords<Object: NSManagedObject>: RecordDatabase, @unchecked
     private let sortKey: String?
     private let feed: ObjectFeed
     private let hasHistory: Bool
+    /// The last position given, which needs no look at the history while the token stays the same.
+    private var last: (position: FeedPosition, token: NSPersistentHistoryToken)?
 
     init(_ container: NSPersistentContainer, entity: String, sortKey: String?, feed: ObjectFeed) {
         coordinator = container.persistentStoreCoordinator
@@ -41,8 +42,11 @@ final class CoreDataRecords<Object: NSManagedObject>: RecordDatabase, @unchecked
     private static func changedObjects(
         in notification: Notification, of coordinator: NSPersistentStoreCoordinator
     ) -> [ObjectFeed.Change] {
-        let context = notification.object as? NSManagedObjectContext
-        guard context?.persistentStoreCoordinator === coordinator else { return [] }
+        // The sender is a context or its coordinator.
+        let sender =
+            notification.object as? NSPersistentStoreCoordinator
+            ?? (notification.object as? NSManagedObjectContext)?.persistentStoreCoordinator
+        guard sender === coordinator else { return [] }
         let ids = [NSInsertedObjectIDsKey, NSUpdatedObjectIDsKey, NSDeletedObjectIDsKey].flatMap {
             notification.userInfo?[$0] as? Set<NSManagedObjectID> ?? []
         }
@@ -63,24 +67,31 @@ final class CoreDataRecords<Object: NSManagedObject>: RecordDatabase, @unchecked
         guard hasHistory, let token = coordinator.currentPersistentHistoryToken(fromStores: nil) else {
             return feed.reports.changes(since: old)
         }
-        let oldToken = old.flatMap { Data(base64Encoded: $0.token) }.flatMap {
-            try? NSKeyedUnarchiver.unarchivedObject(ofClass: NSPersistentHistoryToken.self, from: $0)
+        if let last, last.position == old, last.token == token {
+            return feed.changes(fromHistory: [], upTo: last.position)
         }
-        if let old, oldToken == token { return feed.changes(fromHistory: [], upTo: old) }
-        let archive = try NSKeyedArchiver.archivedData(withRootObject: token, requiringSecureCoding: true)
-        return feed.changes(
-            fromHistory: oldToken.flatMap(history), upTo: FeedPosition(archive.base64EncodedString()))
+        let present = HistoryPlace(token: token, time: Date())
+        let earlier = old.flatMap(HistoryPlace.init)
+        let history = earlier.flatMap { self.history(from: $0, to: token) }
+        var position = try present.position
+        if let old, history != nil, earlier?.token == token { position = old }
+        last = (position, token)
+        return feed.changes(fromHistory: history, upTo: position)
     }
 
-    /// Nil if the history no longer leads from the token to the present: it was purged, or the store restored.
-    private func history(after token: NSPersistentHistoryToken) -> [ObjectFeed.Change]? {
-        let request = NSPersistentHistoryChangeRequest.fetchHistory(after: token)
-        let result = try? context.execute(request) as? NSPersistentHistoryResult
-        guard let transactions = result?.result as? [NSPersistentHistoryTransaction], !transactions.isEmpty
-        else {
-            return nil
+    /// Nil if the history no longer leads from the place to the present: it was purged, or the store restored.
+    private func history(from place: HistoryPlace, to token: NSPersistentHistoryToken) -> [ObjectFeed.Change]?
+    {
+        func transactions(_ request: NSPersistentHistoryChangeRequest) -> [NSPersistentHistoryTransaction]? {
+            (try? context.execute(request) as? NSPersistentHistoryResult)?.result
+                as? [NSPersistentHistoryTransaction]
         }
-        return transactions.flatMap { $0.changes ?? [] }.map(\.changedObjectID.change)
+        // A restored store uses the token's numbers again, for transactions that are later than the place.
+        guard let later = transactions(.fetchHistory(after: place.time)),
+            let following = transactions(.fetchHistory(after: place.token)), later.count <= following.count,
+            !following.isEmpty || place.token == token
+        else { return nil }
+        return following.flatMap { $0.changes ?? [] }.map(\.changedObjectID.change)
     }
 
     func scan(_ visit: (RecordKey, Object) throws -> Void) throws {
@@ -105,6 +116,30 @@ final class CoreDataRecords<Object: NSManagedObject>: RecordDatabase, @unchecked
                 }
             }
         }
+    }
+}
+
+/// A history token, and a time at which it was the latest.
+private struct HistoryPlace {
+    let token: NSPersistentHistoryToken
+    let time: Date
+
+    var position: FeedPosition {
+        get throws {
+            let archive = try NSKeyedArchiver.archivedData(withRootObject: token, requiringSecureCoding: true)
+            return FeedPosition("\(time.timeIntervalSinceReferenceDate) \(archive.base64EncodedString())")
+        }
+    }
+}
+
+extension HistoryPlace {
+    init?(_ position: FeedPosition) {
+        let words = position.token.split(separator: " ").map(String.init)
+        guard words.count == 2, let seconds = Double(words[0]), let archive = Data(base64Encoded: words[1]),
+            let token = try? NSKeyedUnarchiver.unarchivedObject(
+                ofClass: NSPersistentHistoryToken.self, from: archive)
+        else { return nil }
+        self.init(token: token, time: Date(timeIntervalSinceReferenceDate: seconds))
     }
 }
 

@@ -3,14 +3,17 @@ import SwiftData
 import Testing
 import TokenSearchCoreData
 import TokenSearchSwiftData
+import TokenSearchTestSupport
 
 private final class Note: PersistentModel {
     let persistentModelID: PersistentIdentifier
     var title: String
+    var letter: Letter
 
     init(id: PersistentIdentifier, values: [String: String]) {
         persistentModelID = id
         title = values["title"] ?? ""
+        letter = Letter { values[$0] }
     }
 }
 
@@ -22,6 +25,7 @@ private final class Author: PersistentModel {
 
 private final class ManagedNote: NSManagedObject {
     var title: String? { value(forKey: "title") as? String }
+    var letter: Letter { Letter { value(forKey: $0) as? String } }
 }
 
 /// One launch of an app on either framework.
@@ -128,6 +132,69 @@ final class ObjectDatabaseTests {
         #expect(try await app.titles("attic") == ["attic"])
         store.withState { $0 = backup }
         #expect(try await app.titles("shed") == ["shed"])
+    }
+
+    @Test(arguments: Framework.allCases, [1, 2])
+    func aRestoredStoreThatHasGoneItsOwnWayMeansANewFill(framework: Framework, writeCount: Int) async throws {
+        let store = store(["shed", "barn"], hasHistory: true)
+        let backup = store.withState { $0 }
+        store.write(note(0), ["title": "attic"])
+        #expect(try await launch(framework, on: store).titles("") == ["attic", "barn"])
+        store.withState { $0 = backup }
+        for _ in 0..<writeCount { store.write(note(1), ["title": "depot"]) }
+        #expect(try await launch(framework, on: store).titles("shed") == ["shed"])
+    }
+
+    @Test func swiftDataForgivesReadsPhrasesAndKnowsEntities() async throws {
+        let container = ModelContainer(store([], hasHistory: true), entities: entities)
+        try await expectLettersAreFound(saving: container.save) {
+            try SearchSwiftDataIndex(
+                container, schema: Letter.schema { (note: Note) in note.letter },
+                sortBy: [SortDescriptor(\.persistentModelID.number)])
+        } ids: { index, hits in
+            try index.models(for: hits, in: ModelContext(container)).map(\.letter.id)
+        }
+    }
+
+    @Test func coreDataForgivesReadsPhrasesAndKnowsEntities() async throws {
+        let container = NSPersistentContainer(
+            store([], hasHistory: true), entities: entities, tracksHistory: true)
+        try await expectLettersAreFound(saving: container.save) {
+            try SearchCoreDataIndex(
+                container, entity: "Note", schema: Letter.schema { (note: ManagedNote) in note.letter },
+                sortKey: "id")
+        } ids: { index, hits in
+            let context = container.viewContext
+            return try context.performAndWait { try index.objects(for: hits, in: context).map(\.letter.id) }
+        }
+    }
+
+    /// From a new index, an edited one and a saved one.
+    private func expectLettersAreFound<Index: SearchBackend>(
+        saving save: (NSManagedObjectID, [String: String]?) -> Void, launch: () throws -> Index,
+        ids: (Index, [Index.Record]) throws -> [Int]
+    ) async throws {
+        for letter in Letter.samples { save(note(letter.id), letter.values) }
+        let first = try launch()
+        #expect(try await Letter.differences(of: first, isEdited: false) { try ids(first, $0) } == [])
+        save(note(Letter.edited.id), Letter.edited.values)
+        for index in [first, try launch()] {
+            #expect(try await Letter.differences(of: index, isEdited: true) { try ids(index, $0) } == [])
+        }
+    }
+
+    @Test func anNSPredicateNamesItsAttributesOrThrows() throws {
+        let schema = SearchSchema<ManagedNote>(fields: [.text("title", \.title)])
+        let filter = schema.filter(for: schema.parse("Shed"))
+        let entity = NSEntityDescription("Note", attributes: ["titleKey"])
+        let predicate = try schema.nsPredicate(for: filter, entity: entity, attributes: ["title": "titleKey"])
+        #expect(predicate.format.contains("%K != nil AND %K CONTAINS %@"))
+        #expect(predicate.arguments as? [String] == ["titleKey", "titleKey", "shed"])
+        for attributes in [["title": "title"], [:]] {
+            #expect(throws: SearchError.self) {
+                try schema.nsPredicate(for: filter, entity: entity, attributes: attributes)
+            }
+        }
     }
 
     @Test(arguments: Framework.allCases) func aFillHoldsOneBatchAtATime(framework: Framework) async throws {

@@ -88,4 +88,16 @@ import TokenSearchTestSupport
         #expect(tags.count + tags.variants.count < 150)
         #expect(index.search("has:tags", options: .init(limit: nil)).records == (2950..<3000).map(thing))
     }
+
+    @Test func wordsThatNoRecordHasDoNotPileUp() {
+        func word(_ step: Int) -> String {
+            String(decoding: "\(100_000 + step)".utf8.map { $0 + 49 }, as: UTF8.self)
+        }
+        func thing(_ step: Int) -> Thing {
+            Thing(id: step % 50, name: (0..<5).map { word(step * 5 + $0) }.joined(separator: " "))
+        }
+        var index = SearchIndex((0..<50).map(thing), schema: Thing.schema.forgiving())
+        for step in 50..<1500 { index.upsert(thing(step)) }
+        #expect((250..<3000).contains(index.store.words?.count ?? 0))
+    }
 }

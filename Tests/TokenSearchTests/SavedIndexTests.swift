@@ -112,6 +112,40 @@ final class SavedIndexTests: Sendable {
         #expect(database.scanCount == 3)
     }
 
+    @Test func anIndexServesOnlyASchemaThatReadsItsValuesInTheSameWay() async throws {
+        let tags = SearchField<Thing>.tags("tags", \.tags)
+        let schemas = [tags, tags.hierarchy(), tags.hierarchy(separator: " ")].map {
+            SearchSchema(fields: [$0])
+        }
+        for schema in schemas + [schemas[2].forgiving()] {
+            _ = try await Backend(database, saved: saved, schema: schema).results(for: "")
+        }
+        #expect(database.scanCount == 4)
+    }
+
+    @Test func anIndexOfAnotherFoldingIsRefused() async throws {
+        var bytes = try await savedBytes()
+        let mark = try #require(bytes.firstRange(of: Data("folding \(TextNormalizer.version),".utf8)))
+        func opens() throws -> Bool {
+            try bytes.write(to: file, options: .atomic)
+            let mapped = try #require(MappedFile(path: file.path, verifiesChecksums: false))
+            return
+                (try? KeyIndex(mapped, identity: "things", catalog: Thing.schema.catalog, tuning: Self.tuning))
+                != nil
+        }
+        #expect(try opens())
+        bytes[mark.upperBound - 2] -= 1
+        #expect(try !opens())
+    }
+
+    @Test func aForgivingIndexIsSavedWithItsWords() async throws {
+        let schema = Thing.schema.forgiving()
+        _ = try await Backend(database, saved: saved, schema: schema).results(for: "")
+        let mapped = try #require(saved.load(catalog: schema.catalog, tuning: Self.tuning)?.store.words)
+        let built = SearchIndex(database.things, schema: schema, tuning: Self.tuning).store.words
+        #expect(mapped.count > 20 && mapped.count == built?.count)
+    }
+
     @Test func aFileThatIsCutShortOrHasFlippedBitsStillGivesRightAnswers() async throws {
         let bytes = try await savedBytes()
         let sound = SearchIndex(database.things, schema: Thing.schema)

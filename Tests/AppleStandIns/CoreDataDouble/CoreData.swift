@@ -15,9 +15,13 @@ extension Notification.Name {
 
 /// Hides Linux's, which takes no format.
 public final class NSPredicate {
-    let arguments: [Any]
+    public let format: String
+    public let arguments: [Any]
 
-    public init(format: String, argumentArray arguments: [Any]?) { self.arguments = arguments ?? [] }
+    public init(format: String, argumentArray arguments: [Any]?) {
+        self.format = format
+        self.arguments = arguments ?? []
+    }
 }
 
 /// Hides Linux's, which takes no key.
@@ -32,9 +36,12 @@ public final class NSAttributeDescription {}
 public final class NSEntityDescription {
     public var name: String?
     public var subentitiesByName: [String: NSEntityDescription] { [:] }
-    public var attributesByName: [String: NSAttributeDescription] { [:] }
+    public let attributesByName: [String: NSAttributeDescription]
 
-    init(_ name: String) { self.name = name }
+    public init(_ name: String, attributes: [String] = []) {
+        self.name = name
+        attributesByName = attributes.reduce(into: [:]) { $0[$1] = NSAttributeDescription() }
+    }
 }
 
 public final class NSManagedObjectModel {
@@ -141,9 +148,11 @@ public final class NSManagedObjectContext: @unchecked Sendable {
     public func execute(_ request: NSPersistentHistoryChangeRequest) throws -> NSPersistentStoreResult {
         checkQueue()
         let state = persistentStoreCoordinator?.store.withState { $0 } ?? .init()
-        guard request.start >= state.purgedCount else { throw CocoaError(.init(rawValue: 134_301)) }
+        let start = request.start ?? state.purgedCount
+        guard start >= state.purgedCount else { throw CocoaError(.init(rawValue: 134_301)) }
         return NSPersistentHistoryResult(
-            state.history.dropFirst(request.start).map(NSPersistentHistoryTransaction.init))
+            state.history.dropFirst(start).filter { $0.time > request.time }.map(
+                NSPersistentHistoryTransaction.init))
     }
 }
 

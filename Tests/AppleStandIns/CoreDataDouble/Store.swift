@@ -48,13 +48,20 @@ public final class NSPersistentHistoryToken: NSObject, NSSecureCoding {
 }
 
 public final class NSPersistentHistoryChangeRequest {
-    let start: Int
+    /// Nil for all of the history that has not been purged.
+    let start: Int?
+    let time: Date
 
-    private init(start: Int) { self.start = start }
+    private init(start: Int?, time: Date) {
+        self.start = start
+        self.time = time
+    }
 
     public static func fetchHistory(after token: NSPersistentHistoryToken?) -> Self {
-        Self(start: token?.count ?? 0)
+        Self(start: token?.count, time: .distantPast)
     }
+
+    public static func fetchHistory(after date: Date) -> Self { Self(start: nil, time: date) }
 }
 
 public class NSPersistentStoreResult {}

@@ -89,6 +89,17 @@ struct SQLiteFileTests {
         #expect(try FileManager.default.contentsOfDirectory(atPath: scratch["caches"].path).count == 1)
     }
 
+    @Test(arguments: [false, true]) func aFileOfVersionOneAnswersAForgivingSchema(readOnly: Bool) async throws
+    {
+        try FileManager.default.copyItem(at: Fixtures.url("store-v1.sqlite"), to: file)
+        let before = try Data(contentsOf: file)
+        let store = try Store(file, schema: Thing.schema.forgiving(), readOnly: readOnly)
+        #expect(try await store.results(for: "", options: .init(limit: nil)).records == Fixtures.things())
+        #expect(try await store.results(for: "wraehouse").correction?.text == "warehouse")
+        try await store.expectConformance(holding: Fixtures.things(), seed: 6, searches: 15)
+        #expect(try Data(contentsOf: file) == before)
+    }
+
     @Test func aFileOfVersionTwoOpensWithItsLog() async throws {
         try FileManager.default.copyItem(at: Fixtures.url("store-v2.sqlite"), to: file)
         #expect(try StoreFile.log.isInstalled(in: Connection(path: file.path, .existing)))

@@ -181,7 +181,8 @@ extension ColumnStore {
     /// All that decides the contents of the columns, apart from the records. A saved store must have the same.
     static func shape(of fields: [FieldInfo], tuning: Tuning) -> String {
         let fields = fields.map {
-            "\($0.name.debugDescription) \($0.kind) \($0.isForgiving) \($0.transliterates)"
+            "\($0.name.debugDescription) \($0.kind) \($0.isForgiving) \($0.transliterates) \($0.isEntity) "
+                + ($0.pathSeparator ?? "").debugDescription
         }
         return "folding \(TextNormalizer.version), segments of \(tuning.segmentSize), fields \(fields)"
     }
