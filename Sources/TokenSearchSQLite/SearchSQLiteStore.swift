@@ -75,15 +75,18 @@ where Record.ID: Encodable {
     }
 
     /// `records` is read on another thread, so a lazy one must hold no closure that belongs to an actor.
+    ///
+    /// With `bulk`, a forgiving index is saved as well as the schema's own.
     @discardableResult
     package static func load(
         _ records: some Sequence<Record>, into url: URL, schema: SearchSchema<Record>, replacing: Bool,
-        metadata: String?
+        metadata: String?, bulk: BulkSource<Record>? = nil
     ) async throws -> Self {
         try schema.validate()
         let file = try DatabaseFile(url)
         _ = try existingManifest(of: file)
-        let index = try await DatabaseWriter(file, isReadOnly: false).write { connection in
+        let schemas = [schema, schema.forgiving()]
+        let indexes: [KeyIndex] = try await DatabaseWriter(file, isReadOnly: false).write { connection in
             if try StoreFile.manifest(in: connection) != nil {
                 guard try replacing || connection.integer("SELECT EXISTS (SELECT 1 FROM records)") == 0 else {
                     throw SearchError.occupied(connection.path)
@@ -91,11 +94,14 @@ where Record.ID: Encodable {
                 try connection.run("DROP TABLE records")
             }
             try StoreFile.create(in: connection, manifest: StoreManifest(schema.catalog, metadata: metadata))
+            if let bulk { return try bulk.load(records, catalogs: schemas.map(\.catalog), in: connection) }
             var loader = StoreLoader(connection, schema: schema)
-            return try loader.load(records)
+            return try loader.load(records).map { [$0] } ?? []
         }
-        // If this fails, the first search fills the index.
-        if let index { try? savedIndex(of: file, schema: schema).save(index) }
+        DispatchQueue.concurrentPerform(iterations: indexes.count) {
+            // If this fails, the first search fills the index.
+            try? savedIndex(of: file, schema: schemas[$0]).save(indexes[$0])
+        }
         return try Self(url, schema: schema)
     }
 

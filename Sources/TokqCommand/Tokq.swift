@@ -41,7 +41,7 @@ package enum Tokq {
             let job = try Job(source, invocation, on: console, isInteractive: isInteractive)
             return try await isInteractive ? job.runOnScreen() : job.runOnce()
         }
-        if let table = invocation.table { return try await search(Source(table: table, invocation)) }
+        if invocation.namesDatabase { return try await search(Source(tableOf: invocation)) }
         if let target = invocation.store {
             let store = try Store(target: target, environment: console.environment)
             guard invocation.file != nil else { return try await search(store.source()) }

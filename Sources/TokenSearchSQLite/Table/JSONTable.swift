@@ -5,7 +5,7 @@ import TokenSearch
 package struct JSONTable {
     /// The names of the columns.
     package let columns: [String]
-    /// The cells of the first rows.
+    /// The cells of all rows, or of some from all over a large table.
     package let sample: [[String]]
     private let url: URL
     private let query: TableQuery
@@ -18,8 +18,8 @@ package struct JSONTable {
                 text: ("SELECT * FROM \(SQL(name: table))" as SQL).text, in: connection
             ).columnNames
             let query = try Self.query(of: table, columns: columns, in: connection)
-            let sample = try connection.rows("\(query.select) LIMIT \(sampleSize)") {
-                Self.cells(of: $0, count: columns.count)
+            let sample = try Self.samples(of: query, size: sampleSize, in: connection).flatMap { select in
+                try connection.rows(select) { Self.cells(of: $0, count: columns.count) }
             }
             return (columns, query, sample)
         }
@@ -40,6 +40,23 @@ package struct JSONTable {
         ) {
             record($0.statement.integer(0), Self.cells(of: $0.statement, count: count))
         }
+    }
+
+    /// Statements for about `size` rows. They reach to the end, since a column that was added later is empty at first.
+    private static func samples(of query: TableQuery, size: Int, in connection: Connection) throws -> [SQL] {
+        let table = SQL(name: query.table)
+        let firstRows: SQL = "\(query.select) LIMIT \(size)"
+        guard query.canLookUpIDs,
+            try connection.integer("SELECT EXISTS (SELECT 1 FROM \(table) LIMIT 1 OFFSET \(size))") == 1
+        else { return [firstRows] }
+        let runCount = 10
+        let first: SQL = "(SELECT min(_rowid_) FROM \(table))"
+        let last: SQL = "(SELECT max(_rowid_) FROM \(table))"
+        let runs: [SQL] = (0..<runCount - 1).map { run in
+            let start: SQL = "\(first) + (\(last) - \(first)) / \(runCount - 1) * \(run)"
+            return "\(query.select) WHERE _rowid_ >= \(start) ORDER BY _rowid_ LIMIT \(size / runCount)"
+        }
+        return runs + ["\(query.select) ORDER BY _rowid_ DESC LIMIT \(size / runCount)"]
     }
 
     private static func cells(of row: Statement, count: Int) -> [String] {

@@ -81,16 +81,22 @@ struct Input {
     > {
         let table = table
         let timeZone = timeZone
-        let columns = fields.map { self.table.columns[$0] }
         defer { bar.clear() }
         return SearchIndex(count: table.rowCount, schema: schema, tuning: tuning, record: RowNumber.init) {
             [bar] rows, builder in
             defer { bar.advance("Indexing", by: rows.count, of: table.rowCount) }
-            let first = rows.lowerBound
-            table.visit(
-                rows: rows, columns: columns, timeZone: timeZone,
-                text: { row, slot, text in builder.add(text, field: fields[slot], row: row - first) },
-                number: { row, slot, number in builder.add(number, field: fields[slot], row: row - first) })
+            table.add(rows, fields: fields, timeZone: timeZone, to: &builder)
         }
+    }
+}
+
+extension Table {
+    /// Gives an index the values that a run of rows has in some columns.
+    func add(_ rows: Range<Int>, fields: [Int], timeZone: TimeZone, to builder: inout SegmentBuilder) {
+        let first = rows.lowerBound
+        visit(
+            rows: rows, columns: fields.map { columns[$0] }, timeZone: timeZone,
+            text: { row, slot, text in builder.add(text, field: fields[slot], row: row - first) },
+            number: { row, slot, number in builder.add(number, field: fields[slot], row: row - first) })
     }
 }

@@ -8,10 +8,14 @@ extension Source<Row> {
     private static let sampleSize = 10_000
 
     /// A table or view of somebody's SQLite database, which is only read.
-    init(table name: String, _ invocation: Invocation) throws {
-        guard let path = invocation.file, path != "-", invocation.store == nil else {
-            throw Failure("--table needs the path of a SQLite file, and does not go with --store")
+    init(tableOf invocation: Invocation) throws {
+        guard let path = invocation.file, path != "-" else {
+            throw Failure("--table needs the path of a SQLite file")
         }
+        guard invocation.store == nil else {
+            throw Failure("a table of a SQLite file is searched where it is, so it does not go with --store")
+        }
+        let name = try invocation.table ?? Self.onlyTable(in: path)
         let table = try JSONTable(URL(fileURLWithPath: path), name: name, sampleSize: Self.sampleSize)
         let encoder = JSONEncoder()
         encoder.outputFormatting = [.sortedKeys, .withoutEscapingSlashes]
@@ -29,6 +33,22 @@ extension Source<Row> {
                     Row(id: $0, keys: keys, values: $1)
                 }
             })
+        tableName = name
+    }
+
+    private static func onlyTable(in path: String) throws -> String {
+        let url = URL(fileURLWithPath: path)
+        if (try? SearchSQLiteStore<Row>.metadata(at: url)) != nil {
+            throw Failure("\(path) is a store; search it with --store \(path)")
+        }
+        let names = try JSONTable.names(in: url)
+        guard !names.isEmpty else { throw Failure("\(path) has no tables") }
+        guard names.count == 1 else {
+            throw Failure(
+                "\(path) has several tables; name one with --table: \(names.prefix(30).joined(separator: ", "))"
+            )
+        }
+        return names[0]
     }
 
     private static func columns(keys: [String], sample: [[String]], options: ReadOptions) throws -> [Column] {
@@ -43,5 +63,20 @@ extension Source<Row> {
             throw Failure("--type: there is no field '\(name)'; the fields are \(names)")
         }
         return columns
+    }
+}
+
+extension Invocation {
+    /// Whether `--table` is given, or the file is a SQLite database.
+    var namesDatabase: Bool {
+        guard table == nil else { return true }
+        guard let file, file != "-" else { return false }
+        // Reading from a pipe would take its first bytes away.
+        let url = URL(fileURLWithPath: file).resolvingSymlinksInPath()
+        guard (try? url.resourceValues(forKeys: [.isRegularFileKey]))?.isRegularFile == true else {
+            return false
+        }
+        let header = Data("SQLite format 3\0".utf8)
+        return (try? FileHandle(forReadingFrom: url).read(upToCount: header.count)) == header
     }
 }

@@ -19,6 +19,8 @@ struct Source<Record: Sendable> {
     let columns: [Column]
     var schema: SearchSchema<Record>
     var recordCount: Int?
+    /// Set for a table of a database.
+    var tableName: String?
     var warnings: [String] = []
     var presentation = Presentation()
     /// Where records are in the file that was read, if there is one. Reading a column there is faster than `row`.
@@ -35,6 +37,7 @@ struct Source<Record: Sendable> {
 extension Source {
     /// What the records are called unless the user says: "films" for `data/films.jsonl`.
     var recordName: String {
+        if let tableName { return tableName }
         let name = title.split(separator: "/").last ?? ""
         return String(name.prefix { $0 != "." && $0 != "(" })
     }

@@ -54,8 +54,12 @@ enum Store: Sendable {
         }
         switch self {
         case .sqlite(let url):
+            let bulk = BulkSource<Row>(count: table.rowCount, json: \.encoded) { rows, builder in
+                table.add(rows, fields: Array(table.columns.indices), timeZone: timeZone, to: &builder)
+            }
             try await SearchSQLiteStore.load(
-                rows, into: url, schema: stored.schema, replacing: replacing, metadata: stored.json)
+                rows, into: url, schema: stored.schema, replacing: replacing, metadata: stored.json,
+                bulk: bulk)
         case .openSearch(let url, let configuration):
             try await SearchOpenSearchStore.load(
                 rows, into: url, schema: stored.schema, configuration: configuration, replacing: replacing,

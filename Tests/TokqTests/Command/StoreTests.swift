@@ -27,12 +27,23 @@ struct StoreTests {
         #expect(!stored.output.isEmpty && stored.output == direct.output && stored.status == direct.status)
     }
 
+    @Test(arguments: [("--exact", ""), ("--forgiving", "-forgiving")])
+    func aLoadSavesTheIndexThatTheFirstSearchWouldBuild(flag: String, suffix: String) async throws {
+        _ = await Run([things, "--store", store])
+        let index = URL(fileURLWithPath: store + "-search-index" + suffix)
+        let saved = try Data(contentsOf: index)
+        try FileManager.default.removeItem(at: index)
+        #expect(await Run(["--store", store, "-c", flag]).output == "13\n")
+        #expect(try Data(contentsOf: index) == saved)
+    }
+
     @Test func recordsAreReplacedOnlyWhenAsked() async throws {
         let other = try scratch.save("code;price\n007;1,10\n")
         _ = await Run([things, "--store", store])
         let refused = await Run([other, "--store", store])
         #expect(refused.status == 2 && refused.errors.contains("--replace"))
         #expect(await Run(["--store", store, "-c"]).output == "13\n")
+        #expect(await Run([store, "-c"]).errors.contains("is a store; search it with --store"))
         #expect(await Run([other, "--store", store, "--replace"]).status == 0)
         #expect(await Run(["--store", store, "-q", "price:1.1"]).lines == ["code,price", "007,\"1,10\""])
     }

@@ -40,6 +40,28 @@ struct TableFlagTests {
         #expect(await Run([path, "--table", "nothing_yet", "-c"]).output == "0\n")
     }
 
+    @Test func aTableIsSearchedForgivinglyAndItsNameIsWhatRecordsAreCalled() async {
+        let table = [path, "--table", "messages"]
+        #expect(await Run(table + ["-cq", "bugdet"]).output == "0\n")
+        #expect(await Run(table + ["-cq", "bugdet", "--forgiving"]).output == "1\n")
+        #expect(await Run(table + ["-cq", "messages from 2023", "--interpret"]).output == "1\n")
+    }
+
+    @Test func theOnlyTableNeedsNoNameAndItsLastRowsCountForTheKinds() async throws {
+        let other = scratch.path("log")
+        let statements: [SQL] = [
+            """
+            CREATE TABLE lines AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 10500)
+            SELECT i FROM n
+            """,
+            "ALTER TABLE lines ADD COLUMN size", "INSERT INTO lines VALUES (0, 7), (0, 70)",
+        ]
+        try statements.forEach(Connection(path: other, .create).run)
+        #expect(await Run([other, "-cq", "size:>9"]).output == "1\n")
+        #expect(
+            await Run([path, "-c"]).errors.contains("name one with --table: messages, nothing_yet, small"))
+    }
+
     @Test func aWrongNameOrFileIsExplained() async throws {
         #expect(
             await Run([path, "--table", "message", "-c"]).errors.contains(

@@ -14,6 +14,25 @@ struct OutputTests {
         #expect(json.written(as: .csv) == "z,a.b\n9007199254740993,1.10|x y\n")
     }
 
+    @Test func aRowsOwnEncodingDecodesAsJSONEncodersDoes() throws {
+        let pieces =
+            (0...0x80).map { String(Unicode.Scalar(UInt8($0))) } + [
+                "", "é😀", "\\u0041", "\u{2028}", "\u{FEFF}",
+            ]
+        for (id, piece) in pieces.enumerated() {
+            let cells = [piece, "a\(piece)b\(piece)", pieces[id * 7 % pieces.count] + piece]
+            for row in [
+                Row(id: id, cells: cells), Row(id: id, cells: cells, positions: [0, 2, 11], json: cells[1]),
+                Row(id: id, cells: []),
+            ] {
+                let decoded = try [Data(row.encoded.utf8), JSONEncoder().encode(row)].map {
+                    try JSONDecoder().decode(Row.self, from: $0)
+                }
+                #expect(decoded[0] == decoded[1])
+            }
+        }
+    }
+
     @Test(arguments: [0, 17])
     func rowsWrittenInBatchesKeepTheirOrder(count: Int) throws {
         // So many columns that a batch is two rows.

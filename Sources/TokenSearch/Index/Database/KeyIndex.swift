@@ -68,6 +68,24 @@ package struct KeyIndex: Sendable {
 // MARK: Filling
 
 extension KeyIndex {
+    /// Builds an index of rows that can be read in any order. `fill` is called on several threads at once.
+    package init(
+        count: Int, catalog: Catalog, position: FeedPosition, key: (_ row: Int) -> RecordKey,
+        fill: @Sendable (Range<Int>, inout SegmentBuilder) -> Void
+    ) {
+        let tuning = Tuning()
+        let keys = stride(from: 0, to: count, by: tuning.segmentSize).map { first in
+            var keys = ByteStrings()
+            for row in first..<min(first + tuning.segmentSize, count) {
+                key(row).withUnsafeBufferPointer { keys.append($0) }
+            }
+            return Deferred(keys)
+        }
+        let store = ColumnStore(
+            fields: catalog.fields, rowCount: count, tuning: tuning, allowsSparseColumns: false, fill: fill)
+        self.init(store: store, keys: keys, position: position)
+    }
+
     /// Builds an index from records that come one at a time, and keeps none of them.
     package struct Builder<Model> {
         private let schema: SearchSchema<Model>
