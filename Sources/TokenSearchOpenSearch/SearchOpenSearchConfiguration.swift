@@ -24,7 +24,7 @@ public struct SearchOpenSearchConfiguration: Sendable {
 
         /// Says only that there are credentials.
         public var description: String { "(credentials)" }
-        /// Shows nothing.
+        /// An empty mirror, so that `dump` and the debugger do not print the secret.
         public var customMirror: Mirror { Mirror(self, children: []) }
     }
 
@@ -47,7 +47,7 @@ public struct SearchOpenSearchConfiguration: Sendable {
     /// The number of replicas of a new index; nil for the server's default.
     public var replicas: Int?
 
-    /// Creates a configuration.
+    /// Creates the settings for a store. The defaults send no credentials and leave the index to the server.
     public init(
         credentials: Credentials? = nil, timeout: TimeInterval = 10, retries: Int = 3, shards: Int? = nil,
         replicas: Int? = nil

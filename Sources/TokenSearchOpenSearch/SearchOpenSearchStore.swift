@@ -15,7 +15,7 @@ where Record.ID: Encodable {
     private let allowsFuzzyQueries = Locked(true)
     private let signal = SearchChangeSignal()
 
-    /// True.
+    /// Always true, so a session in combined mode makes no request until the user submits.
     public var isRemote: Bool { true }
 
     /// Names an index that ``load(_:into:schema:configuration:replacing:)`` has made.

@@ -65,7 +65,7 @@ public struct SearchProperty<Model>: Sendable {
         ordered(.date, optional: path) { Date.least(atLeast: $0) }
     }
 
-    /// Yes or no.
+    /// The property of a flag field.
     public static func flag(_ path: any Path<Bool>) -> Self {
         Self(kinds: [.flag]) { model, filter in
             let value = PredicateExpressions.build_KeyPath(root: model, keyPath: path)

@@ -77,9 +77,9 @@ public struct SearchValueCount: Hashable, Codable, Sendable {
     public var value: String
     /// The number of matching records that have the value; nil if that is not known.
     public var count: Int?
-    /// An entity's label.
+    /// For an entity, the name that users see in place of its id.
     public var label: String?
-    /// An entity's detail.
+    /// For an entity, what tells it from others with the same label, such as an address.
     public var detail: String?
 
     /// Creates a value. Only an entity needs a label.

@@ -69,7 +69,7 @@ public enum SearchAction: Hashable, Sendable {
 
     /// Adds a token at an index, or last. If one that means the same is there, nothing happens.
     case insertedToken(SearchToken, at: Int? = nil)
-    /// Removes a token.
+    /// Removes a token, even a pinned one.
     case removedToken(SearchToken.ID)
     /// Puts a token in another's place. It takes over that one's id.
     case replacedToken(SearchToken.ID, with: SearchToken)

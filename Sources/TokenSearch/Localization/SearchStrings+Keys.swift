@@ -17,7 +17,7 @@ extension SearchStrings.Key {
 
     /// A token's field and its value.
     public static let fieldAndValue = Self("fieldAndValue")
-    /// A negated token.
+    /// A negated token, given its label.
     public static let negated = Self("negated")
     /// Two alternatives within a token.
     public static let either = Self("either")
@@ -31,19 +31,19 @@ extension SearchStrings.Key {
     public static let yes = Self("yes")
     /// A flag that is not set.
     public static let no = Self("no")
-    /// A date token.
+    /// A date token for the present day.
     public static let today = Self("today")
-    /// A date token.
+    /// A date token for the day before today.
     public static let yesterday = Self("yesterday")
-    /// A date token.
+    /// A date token for the present calendar week.
     public static let thisWeek = Self("thisWeek")
-    /// A date token.
+    /// A date token for the present calendar month.
     public static let thisMonth = Self("thisMonth")
-    /// A date token.
+    /// A date token for the present calendar year.
     public static let thisYear = Self("thisYear")
-    /// A date token.
+    /// A date token for the present quarter.
     public static let thisQuarter = Self("thisQuarter")
-    /// A date token.
+    /// A date token for the quarter before this one.
     public static let lastQuarter = Self("lastQuarter")
     /// A date token for some hours up to now. It has plural forms.
     public static let lastHours = Self("lastHours")
@@ -151,7 +151,7 @@ extension SearchStrings.Key {
 
     /// An unknown name that is close to a field's.
     public static let misspeltField = Self("misspeltField")
-    /// An unknown field.
+    /// A name that is no field's and is close to none.
     public static let unknownField = Self("unknownField")
     /// An unknown name after `is:`.
     public static let unknownPreset = Self("unknownPreset")
@@ -165,10 +165,10 @@ extension SearchStrings.Key {
     public static let notADate = Self("notADate")
     /// A value that does not fit a flag or an enum.
     public static let notAChoice = Self("notAChoice")
-    /// A refused query.
+    /// The refusal of a query that is too long.
     public static let tooLong = Self("tooLong")
-    /// A refused query.
+    /// The refusal of a query with too many terms.
     public static let tooManyTerms = Self("tooManyTerms")
-    /// A refused query.
+    /// The refusal of a query whose brackets are nested too deeply.
     public static let tooDeep = Self("tooDeep")
 }

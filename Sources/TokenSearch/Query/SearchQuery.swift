@@ -17,7 +17,7 @@ public struct SearchQuery: Hashable, Sendable, CustomStringConvertible {
     /// Whether the text was past a limit, in which case the query matches nothing.
     public var isRefused: Bool { warnings.contains(where: \.isRefusal) }
 
-    /// The text form.
+    /// The query as text, which parses back to the same query in every language and calendar.
     public var description: String { term.description }
 
     /// Whether two queries have the same terms.
@@ -25,7 +25,7 @@ public struct SearchQuery: Hashable, Sendable, CustomStringConvertible {
         left.term == right.term && left.isRefused == right.isRefused
     }
 
-    /// Hashes the terms.
+    /// Hashes the terms and not the warnings, as `==` compares them.
     public func hash(into hasher: inout Hasher) { hasher.combine(term) }
 }
 
@@ -39,8 +39,8 @@ public struct SearchWarning: LocalizedError, Hashable, Sendable, CustomStringCon
     /// Set when the query is sound, but may not be what was meant. An app's own queries may have these.
     var isAdvice = false
 
-    /// The message.
+    /// The message, so that printing a warning gives a sentence for the user.
     public var description: String { message }
-    /// The message.
+    /// The message, as the warning's `localizedDescription`.
     public var errorDescription: String? { message }
 }

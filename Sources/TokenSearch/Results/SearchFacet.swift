@@ -23,15 +23,15 @@ public struct SearchFacet: Identifiable, Hashable, Sendable {
 
     /// The field's name, or `is` for the presets.
     public let field: String
-    /// What users see.
+    /// The field's label, as the title of the facet's section or submenu.
     public let label: String
     /// An SF Symbol name.
     public let icon: String?
-    /// The field's colour.
+    /// The field's colour, for the facet's heading or bars.
     public let color: SearchColor?
     /// By falling count, then by value. A chosen value is listed even at zero.
     public internal(set) var values: [Value] = []
 
-    /// The field's name.
+    /// The field's name, which is the same in every search.
     public var id: String { field }
 }

@@ -18,7 +18,7 @@ public struct SearchSuggestion: Identifiable, Hashable, Sendable {
 
     /// Where the suggestion comes from.
     public let kind: Kind
-    /// What to show.
+    /// What to show, in the environment's language, such as "Genre: Comedy".
     public let label: String
     /// What tells the suggestion from others with the same label, such as a person's address.
     public internal(set) var detail: String?
@@ -26,7 +26,7 @@ public struct SearchSuggestion: Identifiable, Hashable, Sendable {
     public internal(set) var savedSearchID: String?
     /// An SF Symbol name.
     public internal(set) var icon: String?
-    /// The suggestion's colour.
+    /// The colour of the suggestion's token or field, for its icon or its chip.
     public internal(set) var color: SearchColor?
     /// The token that picking makes, or nil if picking enters text or this is a reading.
     public internal(set) var token: SearchToken?
@@ -94,11 +94,11 @@ public struct SearchSuggestionSettings: Hashable, Sendable {
         case withText
         /// Only while a word that starts with `#` is typed.
         case afterMarker
-        /// Never.
+        /// Not at all. Tokens then come from typed terms, the triggers and the filter menu.
         case never
     }
 
-    /// When suggestions show.
+    /// When suggestions show. By default they also show in an empty field.
     public var policy = Policy.always
     /// The built-in kinds that are offered.
     public var kinds: Set<SearchSuggestion.Kind> = [.preset, .value, .field, .completion, .recent]

@@ -6,11 +6,11 @@ public enum SearchFieldKind: String, CaseIterable, Codable, Sendable {
     case category
     /// Any number of values that repeat, such as genres.
     case tags
-    /// A number.
+    /// A number, which queries compare and take ranges of, as in `year:1990..1999`.
     case number
     /// A point in time.
     case date
-    /// Yes or no.
+    /// Yes or no, as in `unread:yes` or `is:unread`.
     case flag
 
     /// Whether the values are strings. Dates and flags are held as numbers.
@@ -20,7 +20,7 @@ public enum SearchFieldKind: String, CaseIterable, Codable, Sendable {
 
 /// Where typed text has to stand in a field's value.
 public enum SearchMatching: Sendable {
-    /// Anywhere.
+    /// Anywhere in the value, also inside a word.
     case substring
     /// At the start of a word.
     case wordPrefix

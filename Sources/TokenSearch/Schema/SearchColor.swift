@@ -1,8 +1,8 @@
 /// The colour of a token: one of the system's, which adapt to dark mode, or an exact one.
 public enum SearchColor: Hashable, Sendable {
-    /// A system colour.
+    /// One of the system's colours, which adapt to dark mode.
     case red, orange, yellow, green, mint, teal, cyan, blue, indigo, purple, pink, brown, gray
-    /// An sRGB colour.
+    /// A fixed sRGB colour, with red, green and blue from 0 to 255.
     case rgb(UInt8, UInt8, UInt8)
 }
 

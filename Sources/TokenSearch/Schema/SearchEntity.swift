@@ -12,7 +12,7 @@ public protocol SearchEntity: Sendable {
 }
 
 extension SearchEntity {
-    /// No detail.
+    /// By default an entity has no detail, and shows only its label.
     public var searchDetail: String? { nil }
 }
 

@@ -93,7 +93,7 @@ extension SearchField {
             .number { read($0)?.timeIntervalSince1970 })
     }
 
-    /// Yes or no.
+    /// Yes or no, such as whether a message is unread. Queries write `unread:yes` or `is:unread`.
     public static func flag(
         _ name: String, _ read: @escaping @Sendable (Record) -> Bool?, label: String? = nil,
         icon: String? = nil, color: SearchColor? = nil

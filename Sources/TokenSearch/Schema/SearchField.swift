@@ -16,7 +16,7 @@ public struct SearchField<Record>: Sendable {
 
     /// The name that queries use.
     public var name: String { info.name }
-    /// What users see.
+    /// The field's name for users, in tokens, suggestions and facets.
     public var label: String { info.label }
     /// What the field holds.
     public var kind: SearchFieldKind { info.kind }

@@ -13,7 +13,7 @@ public protocol SearchValue: CaseIterable, Sendable {
 }
 
 extension SearchValue {
-    /// The value.
+    /// By default users see the value as queries write it.
     public var searchLabel: String { searchValue }
     /// None, so the field's icon is used.
     public var searchIcon: String? { nil }
@@ -22,6 +22,6 @@ extension SearchValue {
 }
 
 extension SearchValue where Self: RawRepresentable, RawValue == String {
-    /// The raw value.
+    /// By default queries write a case as its raw value.
     public var searchValue: String { rawValue }
 }

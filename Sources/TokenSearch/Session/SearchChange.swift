@@ -4,7 +4,7 @@ public enum SearchStatus: Equatable, Sendable {
     case idle
     /// A search is under way. The last results stay until it ends.
     case loading
-    /// There are results.
+    /// The results answer the present query, and at least one record matches.
     case loaded
     /// Nothing matches. The results may hold ways out.
     case empty

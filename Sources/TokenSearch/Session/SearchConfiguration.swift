@@ -84,7 +84,7 @@ public struct SearchConfiguration: Sendable {
 public struct SearchScope: Identifiable, Hashable, Sendable {
     /// The name under which the scope is restored.
     public let id: String
-    /// What users see.
+    /// The scope's title in the scope bar.
     public let label: String
     let query: String?
     let fields: [String]?

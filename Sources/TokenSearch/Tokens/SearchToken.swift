@@ -16,7 +16,7 @@ public struct SearchToken: Identifiable, Hashable, Sendable {
     public internal(set) var query: String
     /// An SF Symbol name.
     public var icon: String?
-    /// The token's colour.
+    /// The colour of the token's chip or icon. Nil takes that of its field or preset.
     public var color: SearchColor?
     /// A pinned token survives Clear and dismissal, and the user cannot delete it.
     public var isPinned = false

@@ -13,7 +13,7 @@ public struct SearchFilterMenu<Record: Sendable>: View {
     /// Creates the menu for a model.
     public init(_ model: SearchModel<Record>) { self.model = model }
 
-    /// The menu's button.
+    /// A button titled "Filter", which suits a toolbar.
     public var body: some View { menu.onAppear { model.session.countsFacets = true } }
 
     private var menu: some View {
