@@ -10,7 +10,7 @@ extension SearchSchema {
     ///   - query: The query, from `parse`. For a session, pass its `filter` instead.
     ///   - properties: The model's stored property for each field, by the field's name.
     ///   - environment: The calendar and the clock for dates.
-    /// - Throws: A ``SearchError`` for a property of the wrong kind, a field in the query that has no
+    /// - Throws: A `SearchError` for a property of the wrong kind, a field in the query that has no
     ///   property, or a preset that is a closure.
     public func predicate<Model>(
         for query: SearchQuery, properties: [String: SearchProperty<Model>],
@@ -24,7 +24,7 @@ extension SearchSchema {
     /// - Parameters:
     ///   - filter: What the records have to match.
     ///   - properties: The model's stored property for each field, by the field's name.
-    /// - Throws: A ``SearchError`` for a filter that does not fit the schema, a property of the wrong kind,
+    /// - Throws: A `SearchError` for a filter that does not fit the schema, a property of the wrong kind,
     ///   a field in the filter that has no property, or a preset that is a closure.
     public func predicate<Model>(
         for filter: SearchFilter, properties: [String: SearchProperty<Model>]

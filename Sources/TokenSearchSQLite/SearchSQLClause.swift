@@ -16,7 +16,7 @@ public struct SearchSQLClause: Hashable, Sendable {
     ///   - table: The name or alias of the table in the statement.
     ///   - columns: The column for each field, by the field's name. The default is the field's name.
     ///   - environment: The calendar and the clock for dates.
-    /// - Throws: A ``SearchError`` for a name that is no field, or a preset that is a closure.
+    /// - Throws: A `SearchError` for a name that is no field, or a preset that is a closure.
     public init<Record>(
         _ query: SearchQuery, schema: SearchSchema<Record>, table: String,
         columns: [String: SearchSQLColumn] = [:], environment: SearchEnvironment = .current
@@ -32,7 +32,7 @@ public struct SearchSQLClause: Hashable, Sendable {
     ///   - schema: The description of the records.
     ///   - table: The name or alias of the table in the statement.
     ///   - columns: The column for each field, by the field's name. The default is the field's name.
-    /// - Throws: A ``SearchError`` for a filter that does not fit the schema, or a preset that is a closure.
+    /// - Throws: A `SearchError` for a filter that does not fit the schema, or a preset that is a closure.
     public init<Record>(
         _ filter: SearchFilter, schema: SearchSchema<Record>, table: String,
         columns: [String: SearchSQLColumn] = [:]
