@@ -8,6 +8,7 @@ extension Tuning {
         var tuning = Tuning()
         (tuning.segmentSize, tuning.postingsThreshold, tuning.parallelThreshold) = (segment, postings, 300)
         tuning.reusesMatches = reuse
+        tuning.longValueLength = reuse ? 96 : 0
         return tuning
     }
 }

@@ -48,14 +48,7 @@ public struct SearchResults<Record: Sendable>: RandomAccessCollection, Sendable 
     ///
     /// Name the value's field to leave out text that was not looked for there.
     public func highlights(in text: String, field: String? = nil) -> [Range<String.Index>] {
-        let index = field.flatMap(schema.catalog.field(named:))
-        guard field == nil || index != nil else { return [] }
-        let transliterates =
-            index.map { schema.catalog.fields[$0].transliterates }
-            ?? schema.catalog.fields.contains(where: \.transliterates)
-        return text.ranges(
-            matching: highlighter.patterns(in: index, of: metadata.ranking, schema.catalog),
-            transliterating: transliterates)
+        highlighter.ranges(in: text, field: field, of: metadata.ranking, schema.catalog)
     }
 }
 

@@ -2,8 +2,16 @@ extension String {
     /// Where `patterns` match, as ranges of whole characters in order, with neighbours joined.
     func ranges(matching patterns: [TextPattern], transliterating: Bool = false) -> [Range<Index>] {
         guard !patterns.isEmpty else { return [] }
-        let folded = TextNormalizer.fold(self)
-        var ranges = ranges(ofFolded: Self.hits(of: patterns, in: folded), foldedCount: folded.count)
+        var normalizer = TextNormalizer()
+        var folded: [UInt8] = []
+        let isAligned = withBytes { normalizer.append($0, to: &folded) }
+        let hits = Self.hits(of: patterns, in: folded)
+        let origins = isAligned || hits.isEmpty ? [] : originsOfFoldedBytes(count: folded.count)
+        var ranges = hits.map { hit in
+            characters(
+                holding: isAligned
+                    ? hit : origins[hit.lowerBound].lowerBound..<origins[hit.upperBound - 1].upperBound)
+        }
         if patterns.contains(where: { $0.kind == .alternative }), utf8.contains(where: { $0 >= 0x80 }) {
             ranges += words(
                 speltAs: patterns.filter { $0.kind == .alternative }, transliterating: transliterating)
@@ -38,22 +46,20 @@ extension String {
         .map { $0.startIndex..<$0.endIndex }
     }
 
-    /// The characters that gave some ranges of the folded text, which are in order.
-    private func ranges(ofFolded hits: [Range<Int>], foldedCount: Int) -> [Range<Index>] {
-        guard !hits.isEmpty else { return [] }
-        guard !withBytes(TextNormalizer.isPlain) else {
-            return hits.map { utf8Index($0.lowerBound)..<utf8Index($0.upperBound) }
+    /// The whole characters that hold some bytes.
+    private func characters(holding bytes: Range<Int>) -> Range<Index> {
+        func boundary(from offset: Int, by step: Int) -> Index {
+            var index = utf8.index(startIndex, offsetBy: offset)
+            // Two printable ASCII bytes are never one character, and telling that of others is slow.
+            while index != startIndex, index != endIndex,
+                utf8[index] &- 0x20 > 0x5E || utf8[utf8.index(before: index)] >= 0x80,
+                index.samePosition(in: self) == nil
+            {
+                index = utf8.index(index, offsetBy: step)
+            }
+            return index
         }
-        let origins = originsOfFoldedBytes(count: foldedCount)
-        var character = startIndex
-        return hits.map { hit in
-            let start = utf8Index(origins[hit.lowerBound].lowerBound)
-            let end = utf8Index(origins[hit.upperBound - 1].upperBound)
-            while index(after: character) <= start { formIndex(after: &character) }
-            var last = character
-            while last < end { formIndex(after: &last) }
-            return character..<last
-        }
+        return boundary(from: bytes.lowerBound, by: -1)..<boundary(from: bytes.upperBound, by: 1)
     }
 
     /// For each byte of the folded text, the bytes of this string that it came from.
@@ -74,8 +80,6 @@ extension String {
         while origins.count < count { origins.append(origins.last ?? 0..<0) }
         return origins
     }
-
-    private func utf8Index(_ offset: Int) -> Index { utf8.index(startIndex, offsetBy: offset) }
 
     private func joined(_ ranges: [Range<Index>]) -> [Range<Index>] {
         guard ranges.count > 1 else { return ranges }

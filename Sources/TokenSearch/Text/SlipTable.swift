@@ -1,101 +1,115 @@
 /// The weighted optimal string alignment between a typed word and words that are read letter by letter.
 ///
-/// It keeps a row of costs for each letter read, so sorted words share the work for their common start.
+/// It keeps a row of costs for each letter read, so words share the work for their common start.
 final class SlipTable {
     /// Longer words have no slips.
     static let longestWord = 40
 
-    private let typed: [UInt32]
+    /// What is known of a row besides its costs.
+    private struct Step {
+        var letter: UInt32 = 0
+        var minimum: Int32 = 0
+        /// A bit for each column that is within the limit and has a typed letter after it.
+        var openColumns: UInt64 = 0
+        /// A swap skips a row, so a row over the limit can still lead to one within it.
+        var mayBeSwap = false
+    }
+
+    private static let changeSlots = 128
+
     private let width: Int
     private let limit: Int32
     // These are read for every letter of a dictionary, so their memory is kept by hand.
     private let rows: UnsafeMutablePointer<Int32>
-    private let typedLetters: UnsafeMutablePointer<UInt32>
+    private let steps: UnsafeMutablePointer<Step>
+    /// Counted from 1, with a zero at each end.
+    private let typed: UnsafeMutablePointer<UInt32>
     private let typedGaps: UnsafeMutablePointer<Int32>
-    /// The cost of changing each typed letter to each ASCII letter, and last to the present other letter.
+    /// Slots of a letter that was read, followed by the cost of changing each typed letter to it.
     private let changes: UnsafeMutablePointer<Int32>
-    private let letters: UnsafeMutablePointer<UInt32>
-    private let rowMinimums: UnsafeMutablePointer<Int32>
 
-    init(typed: [UInt32], limit: Int) {
-        self.typed = typed
+    init(typed letters: [UInt32], limit: Int) {
         self.limit = Int32(limit)
-        width = typed.count + 1
+        width = letters.count + 1
         rows = .allocate(capacity: width * (Self.longestWord + 1))
-        typedLetters = .allocate(capacity: width)
+        steps = .allocate(capacity: Self.longestWord + 1)
+        typed = .allocate(capacity: width + 1)
         typedGaps = .allocate(capacity: width)
-        changes = .allocate(capacity: width * 129)
-        letters = .allocate(capacity: Self.longestWord + 1)
-        rowMinimums = .allocate(capacity: Self.longestWord + 1)
+        changes = .allocate(capacity: width * Self.changeSlots)
+        steps.initialize(repeating: Step(), count: Self.longestWord + 1)
+        typed.initialize(repeating: 0, count: width + 1)
         rows[0] = 0
-        letters[0] = 0
-        typedLetters[0] = 0
-        rowMinimums[0] = 0
-        for (index, letter) in zip(1..., typed) {
-            typedLetters[index] = letter
-            typedGaps[index] = Int32(SlipCosts.gap(letter, after: typedLetters[index - 1]))
-            rows[index] = rows[index - 1] + typedGaps[index]
+        for (column, letter) in zip(1..., letters) {
+            typed[column] = letter
+            typedGaps[column] = Int32(SlipCosts.gap(letter, after: typed[column - 1]))
+            rows[column] = rows[column - 1] + typedGaps[column]
+            if rows[column - 1] <= limit { steps[0].openColumns |= 1 << (column - 1) }
         }
-        for letter in 0..<128 { changes[letter * width] = 0 }
+        for slot in 0..<Self.changeSlots { changes[slot * width] = -1 }
     }
 
     deinit {
         rows.deallocate()
-        typedLetters.deallocate()
+        steps.deallocate()
+        typed.deallocate()
         typedGaps.deallocate()
         changes.deallocate()
-        letters.deallocate()
-        rowMinimums.deallocate()
     }
 
     /// Reads the letter at `depth`, counted from 1. Returns false if no word that starts so is within the limit.
     @inline(__always)
     func read(_ letter: UInt32, at depth: Int) -> Bool {
-        let previous = letters[depth &- 1]
+        guard depth <= Self.longestWord else { return false }
+        let previous = steps[depth &- 1]
         let row = rows + depth &* width
         let above = row - width
         let change = changeCosts(to: letter)
-        let gap = Int32(truncatingIfNeeded: SlipCosts.gap(letter, after: previous))
-        letters[depth] = letter
+        let gap = Int32(truncatingIfNeeded: SlipCosts.gap(letter, after: previous.letter))
+        let swap = Int32(SlipCosts.swap)
+
+        // Most letters are ruled out by the few open columns, without working out a row.
+        var isPossible = previous.minimum &+ gap <= limit || previous.mayBeSwap
+        var open = previous.openColumns
+        while !isPossible, open != 0 {
+            let column = open.trailingZeroBitCount
+            open &= open &- 1
+            isPossible =
+                above[column] &+ change[column &+ 1] <= limit
+                || (typed[column &+ 2] == letter && above[column] &+ swap <= limit)
+        }
+        guard isPossible else { return false }
+
         var cost = above[0] &+ gap
-        var minimum = cost
+        var step = Step(letter: letter, minimum: cost)
         row[0] = cost
         for column in 1..<width {
+            step.openColumns |= (cost <= limit ? 1 : 0) &<< UInt64(truncatingIfNeeded: column &- 1)
             cost = min(cost &+ typedGaps[column], above[column] &+ gap, above[column &- 1] &+ change[column])
-            if typedLetters[column] == previous, typedLetters[column &- 1] == letter {
-                cost = min(cost, above[column &- 2 &- width] &+ Int32(SlipCosts.swap))
+            if column > 1 {
+                if typed[column] == letter, above[column &- 2] &+ swap <= limit { step.mayBeSwap = true }
+                if previous.mayBeSwap, typed[column] == previous.letter, typed[column &- 1] == letter {
+                    cost = min(cost, above[column &- 2 &- width] &+ swap)
+                }
             }
             row[column] = cost
-            minimum = min(minimum, cost)
+            step.minimum = min(step.minimum, cost)
         }
-        rowMinimums[depth] = minimum
-        return minimum <= limit
-            || (rowMinimums[depth &- 1] &+ Int32(SlipCosts.swap) <= limit && mayBeSwap(at: depth))
+        steps[depth] = step
+        return step.minimum <= limit || step.mayBeSwap
     }
 
-    /// The cost of the word made of the first `depth` letters that were read.
+    /// The cost of the word made of the first `depth` letters that were read. Over the limit it may be too high.
     @inline(__always)
     func cost(at depth: Int) -> Int { Int(rows[depth &* width &+ width &- 1]) }
 
-    func word(upTo depth: Int) -> [UInt32] { Array(UnsafeBufferPointer(start: letters + 1, count: depth)) }
+    func word(upTo depth: Int) -> [UInt32] { (1...depth).map { steps[$0].letter } }
 
-    /// A swap skips a row, so a row over the limit can still lead to one within it.
-    @inline(__always)
-    private func mayBeSwap(at depth: Int) -> Bool {
-        let above = rows + (depth &- 1) &* width
-        for column in 1..<width where column > 1 && typedLetters[column] == letters[depth] {
-            if above[column &- 2] &+ Int32(SlipCosts.swap) <= limit { return true }
-        }
-        return false
-    }
-
-    /// The first entry of a letter's costs says whether they have been worked out.
     @inline(__always)
     private func changeCosts(to letter: UInt32) -> UnsafeMutablePointer<Int32> {
-        let costs = changes + Int(min(letter, 128)) &* width
-        if letter >= 128 || costs[0] == 0 {
-            costs[0] = 1
-            for column in 1..<width { costs[column] = Int32(SlipCosts.change(typedLetters[column], letter)) }
+        let costs = changes + Int(letter) % Self.changeSlots &* width
+        if costs[0] != Int32(truncatingIfNeeded: letter) {
+            costs[0] = Int32(truncatingIfNeeded: letter)
+            for column in 1..<width { costs[column] = Int32(SlipCosts.change(typed[column], letter)) }
         }
         return costs
     }

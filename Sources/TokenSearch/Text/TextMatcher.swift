@@ -34,13 +34,43 @@ struct TextMatcher {
             return place == .start || isWhole ? start..<end : nil
         }
         var position = from
-        while let start = TextPattern.Place.wordStart.find(
-            needle.part(0..<1), in: text, value, from: position)
-        {
-            if let end = endOfJoined(at: start, in: text, value) { return start..<end }
-            position = start &+ 1
+        while position < value.upperBound {
+            if text[position] == needle[0], Words.isStart(position, of: value, in: text),
+                let end = endOfJoined(at: position, in: text, value)
+            {
+                return position..<end
+            }
+            position = skippingToCandidate(from: position &+ 1, to: value.upperBound, in: text)
         }
         return nil
+    }
+
+    /// Passes over text sixteen bytes at a time, to where the needle's first byte follows none of a to z and is
+    /// followed by its second byte or by none of a to z. `start` must be above zero.
+    @inline(__always)
+    private func skippingToCandidate(from start: Int, to end: Int, in text: Bytes) -> Int {
+        typealias Lanes = SIMD16<UInt8>
+        guard needle.count > 1 else { return start }
+        func lanes(at position: Int) -> Lanes {
+            UnsafeRawBufferPointer(text).loadUnaligned(fromByteOffset: position, as: Lanes.self)
+        }
+        func bits(_ mask: SIMDMask<Lanes.MaskStorage>) -> SIMD2<UInt64> {
+            unsafeBitCast(mask, to: SIMD2.self)
+        }
+        func noLetters(at position: Int) -> SIMD2<UInt64> {
+            bits(lanes(at: position) &- Lanes(repeating: 0x61) .> Lanes(repeating: 25))
+        }
+        let first = Lanes(repeating: needle[0])
+        let second = Lanes(repeating: needle[1])
+        var position = start
+        while position < min(end, text.count &- 16) {
+            let follows = bits(lanes(at: position &+ 1) .== second) | noLetters(at: position &+ 1)
+            let hits = bits(lanes(at: position) .== first) & noLetters(at: position &- 1) & follows
+            if hits[0] != 0 { return position &+ hits[0].trailingZeroBitCount &>> 3 }
+            if hits[1] != 0 { return position &+ 8 &+ hits[1].trailingZeroBitCount &>> 3 }
+            position &+= 16
+        }
+        return position
     }
 
     /// Where the needle ends if its letters stand from `start` on, with or without separators between them.

@@ -18,19 +18,22 @@ package struct TextNormalizer {
     package static func fold(_ text: String, version: Int) -> [UInt8] {
         var normalizer = TextNormalizer(version: version)
         var output: [UInt8] = []
-        text.withBytes { normalizer.append($0, to: &output) }
+        text.withBytes { _ = normalizer.append($0, to: &output) }
         return output
     }
 
-    package mutating func append(_ source: Bytes, to output: inout [UInt8]) {
+    /// Returns whether each letter has kept its offset and its width.
+    @discardableResult
+    package mutating func append(_ source: Bytes, to output: inout [UInt8]) -> Bool {
         let start = output.count
         output.append(contentsOf: source)
         let isDone = output.withUnsafeMutableBufferPointer {
             foldInPlace(UnsafeMutableBufferPointer(rebasing: $0[start...]))
         }
-        guard !isDone else { return }
+        guard !isDone else { return true }
         output.removeLast(source.count)
         append(source, to: &output) { _, _ in }
+        return false
     }
 
     /// Most text folds letter for letter into as many bytes. Returns false, midway, if this does not.
@@ -57,16 +60,6 @@ package struct TextNormalizer {
                     start &+= 1
                 }
             }
-            previous = byte
-        }
-        return previous != 0x20
-    }
-
-    /// Whether folding only lowers the case, and so moves nothing.
-    static func isPlain(_ source: Bytes) -> Bool {
-        var previous: UInt8 = 0x20
-        for byte in source {
-            if byte &- 0x20 > 0x5E || (byte == 0x20 && previous == 0x20) { return false }
             previous = byte
         }
         return previous != 0x20

@@ -48,6 +48,16 @@ package enum Words {
         return min(position, end)
     }
 
+    /// The next word of a value from `position` on, which moves past it.
+    @inline(__always)
+    static func next(in value: Bytes, from position: inout Int) -> Range<Int>? {
+        let start = skippingSeparators(from: position, to: value.count, in: value)
+        position = start
+        var next = start
+        while position < value.count, !isSeparator(value.scalar(at: &next)) { position = next }
+        return start < position ? start..<position : nil
+    }
+
     /// Folded text without its separators.
     package static func letters(of folded: [UInt8]) -> [UInt8] {
         if folded.allSatisfy({ $0 < 0x80 && !isSeparator(UInt32($0)) }) { return folded }

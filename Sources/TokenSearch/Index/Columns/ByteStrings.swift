@@ -21,6 +21,7 @@ struct ByteStrings: Sendable {
 
     var count: Int { offsets.count - 1 }
     var byteCount: Int { bytes.byteCount + offsets.byteCount }
+    var meanLength: Int { bytes.count / max(count, 1) }
 
     /// One string. For many, ``withValues(_:)`` is faster.
     subscript(index: Int) -> Slice<MappableArray<UInt8>> {
@@ -40,7 +41,7 @@ struct ByteStrings: Sendable {
     }
 
     mutating func append(folding value: Bytes, with normalizer: inout TextNormalizer) {
-        bytes.edit { normalizer.append(value, to: &$0) }
+        bytes.edit { _ = normalizer.append(value, to: &$0) }
         offsets.append(UInt32(bytes.count))
     }
 

@@ -1,48 +1,30 @@
 /// The folded values of a text field in one segment. An empty value is no value.
 struct TextColumn: Sendable {
-    private static let shortLengths = [3, 5, 8]
-
     private(set) var values: ByteStrings
-    private var trigrams: Trigrams?
-    /// The rows that were written since the trigrams were built.
+    private var postings: TextPostings?
+    /// The rows that were written since the postings were built.
     private var stale = RowSet()
-    /// The rows whose values are at most so long, as of when the trigrams were built.
-    private var shortRows: [(length: Int, rows: RowSet)] = []
-
-    /// Built with the trigrams, under a forgiving schema.
-    private var words: WordPostings?
     /// One column of the values' ``AlternativeSpellings``, if any value has some. A struct cannot hold itself.
     private var alternatives: [TextColumn] = []
 
     init(_ values: ByteStrings = ByteStrings()) { self.values = values }
 
     var byteCount: Int {
-        shortRows.reduce(
-            values.byteCount + (trigrams?.byteCount ?? 0) + (words?.byteCount ?? 0)
-                + (alternatives.first?.byteCount ?? 0) + stale.byteCount
-        ) {
-            $0 + $1.rows.byteCount
-        }
+        values.byteCount + (postings?.byteCount ?? 0) + (alternatives.first?.byteCount ?? 0) + stale.byteCount
     }
 
-    /// Builds the trigrams if they are missing or have fallen behind.
+    /// Builds the postings if they are missing or have fallen behind.
     mutating func refresh(_ tuning: Tuning) {
         if !alternatives.isEmpty {
             var plain = tuning
             plain.indexesWords = false
             alternatives[0].refresh(plain)
         }
-        guard tuning.wantsPostings(rows: values.count, stale: trigrams == nil ? nil : stale.count) else {
+        guard tuning.wantsPostings(rows: values.count, stale: postings == nil ? nil : stale.count) else {
             return
         }
-        trigrams = Trigrams(values)
-        words = tuning.indexesWords ? WordPostings(values) : nil
+        postings = TextPostings(values, tuning: tuning)
         stale = RowSet()
-        shortRows = values.withValues { values in
-            Self.shortLengths.map { length in
-                (length, RowSet(allBelow: values.count).filter { values[$0].count <= length }.asBitset)
-            }
-        }
     }
 
     mutating func set(_ folded: [UInt8], at row: Int) {
@@ -50,7 +32,7 @@ struct TextColumn: Sendable {
         if !alternatives.isEmpty { alternatives[0].values.pad(to: row + 1) }
         guard !values[row].elementsEqual(folded) else { return }
         values.replace(at: row, with: folded)
-        if trigrams != nil { stale.insert(row) }
+        if postings != nil { stale.insert(row) }
     }
 
     /// Sets the alternative spellings of a row that has been set.
@@ -77,49 +59,72 @@ struct TextColumn: Sendable {
             return alternatives.first?.rows(
                 matching: TextPattern(bytes: pattern.bytes, place: pattern.place), among: rows) ?? RowSet()
         }
-        guard pattern.isPlain else { return check(candidates(for: pattern, among: rows), against: pattern) }
-        guard let trigrams, rows.count > 16 else {
-            let isWorthScanning = pattern.place >= .wordStart && rows.count * 4 > values.count
-            return isWorthScanning ? scan(for: pattern).intersection(rows) : check(rows, against: pattern)
+        guard let postings, isWorthNarrowing(rows) else {
+            let isWorthScanning =
+                pattern.kind == .literal && pattern.place >= .wordStart && rows.count * 4 > values.count
+            guard isWorthScanning, postings == nil else { return check(rows, against: pattern) }
+            let found = scan(for: pattern).intersection(rows)
+            return pattern.endsWord ? check(found, against: pattern) : found
         }
-        let found = trigrams.narrow(rows, to: pattern, isAllRows: rows.count == values.count)
-        let matches = found.isExact ? found.rows : check(found.rows, against: pattern)
+        let found = narrow(rows, to: pattern, with: postings)
+        let matches = found.isExact ? found.rows : confirm(found.rows, against: pattern, with: postings)
         guard !stale.isEmpty else { return matches }
         return matches.subtracting(stale).union(check(stale.intersection(rows), against: pattern))
     }
 
-    /// A superset of the rows that match a pattern of whole or joined words.
-    private func candidates(for pattern: TextPattern, among rows: RowSet) -> RowSet {
-        let literal = TextPattern(bytes: pattern.bytes, place: pattern.place)
-        let isLiteral = pattern.kind == .literal
-        guard rows.count > 4 else { return rows }
-        guard let words,
-            !isLiteral || (pattern.place == .wordStart && Words.letters(of: pattern.bytes) == pattern.bytes)
-        else {
-            return isLiteral ? self.rows(matching: literal, among: rows) : rows
+    /// A look-up in postings costs about as much as reading a few dozen short values.
+    private func isWorthNarrowing(_ rows: RowSet) -> Bool {
+        rows.count * max(values.meanLength, 16) > 512 || rows.count * 16 > values.count
+    }
+
+    /// The rows among `rows` that may have matched when the postings were built, and whether they all did.
+    private func narrow(_ rows: RowSet, to pattern: TextPattern, with postings: TextPostings) -> (
+        rows: RowSet, isExact: Bool
+    ) {
+        let isAllRows = rows.count == values.count
+        guard !pattern.isPlain else {
+            return postings.trigrams.narrow(rows, to: pattern, isAllRows: isAllRows)
         }
+        func holding(_ place: TextPattern.Place) -> RowSet {
+            postings.trigrams.narrow(
+                rows, to: TextPattern(bytes: pattern.bytes, place: place), isAllRows: isAllRows
+            ).rows
+        }
+        let isLiteral = pattern.kind == .literal
+        guard let words = postings.words,
+            !isLiteral || (pattern.place <= .wordStart && Words.letters(of: pattern.bytes) == pattern.bytes)
+        else { return (isLiteral ? holding(pattern.place) : rows, false) }
         var found = words.rows(
             spelling: pattern.bytes, asOneWord: pattern.endsWord && pattern.kind != .split,
-            asSeveral: !isLiteral,
-            acrossSpaces: pattern.kind != .punctuated)
-        found = found.union(stale).intersection(rows)
-        guard !pattern.endsWord, pattern.kind != .split else { return found }
-        return found.union(self.rows(thatMayMatch: literal.at(.wordStart), among: rows))
+            asSeveral: !isLiteral, acrossSpaces: pattern.kind != .punctuated)
+        if !isAllRows { found = found.intersection(rows) }
+        if !pattern.endsWord, pattern.kind != .split { found = found.union(holding(.wordStart)) }
+        if pattern.place <= .start, found.count * 256 > values.count {
+            found = postings.rows(thatMayStartWith: pattern.bytes[0], among: found)
+        }
+        return (found, false)
+    }
+
+    /// Checks candidates, but for those that a common word vouches for.
+    private func confirm(_ rows: RowSet, against pattern: TextPattern, with postings: TextPostings) -> RowSet
+    {
+        guard !rows.isEmpty,
+            let sure = postings.commonWords?.rows(
+                matching: pattern, insteadOfReading: rows.count * values.meanLength)
+        else { return check(rows, against: pattern) }
+        return sure.intersection(rows).union(check(rows.subtracting(sure), against: pattern))
     }
 
     /// A cheap superset of the rows that match a plain pattern.
     func rows(thatMayMatch pattern: TextPattern, among rows: RowSet) -> RowSet {
-        guard let trigrams else { return rows }
-        let found = trigrams.narrow(rows, to: pattern, isAllRows: rows.count == values.count).rows
-        return found.union(stale.intersection(rows))
+        guard let postings else { return rows }
+        return narrow(rows, to: pattern, with: postings).rows.union(stale.intersection(rows))
     }
 
     /// A cheap superset of the rows whose values have at most `length` bytes.
     func rows(thatMayFit length: UInt64, among rows: RowSet) -> RowSet {
-        guard rows.count > 64, let short = shortRows.first(where: { $0.length >= length }) else {
-            return rows
-        }
-        return rows.intersection(short.rows.union(stale))
+        guard rows.count > 64, let short = postings?.rows(thatMayFit: length) else { return rows }
+        return rows.intersection(short.union(stale))
     }
 
     func rowsWithValue(among rows: RowSet) -> RowSet {
@@ -127,6 +132,7 @@ struct TextColumn: Sendable {
     }
 
     private func check(_ rows: RowSet, against pattern: TextPattern) -> RowSet {
+        guard !rows.isEmpty else { return rows }
         guard pattern.isPlain else {
             return pattern.withMatcher { matcher in
                 values.withValues { values in
@@ -177,10 +183,7 @@ extension TextColumn {
         }
         try reader.require(values.count <= RowSet.capacity)
         stale = try RowSet(from: &reader, below: values.count)
-        guard try reader.bool() else { return }
-        trigrams = try Trigrams(from: &reader, maximumRowCount: values.count)
-        shortRows = try Self.shortLengths.map { ($0, try RowSet(from: &reader, below: values.count)) }
-        if try reader.bool() { words = try WordPostings(from: &reader, maximumRowCount: values.count) }
+        if try reader.bool() { postings = try TextPostings(from: &reader, rowCount: values.count) }
     }
 
     func write(to writer: inout IndexWriter) {
@@ -188,11 +191,7 @@ extension TextColumn {
         writer.write(!alternatives.isEmpty)
         alternatives.first?.write(to: &writer)
         stale.write(to: &writer)
-        writer.write(trigrams != nil)
-        guard let trigrams else { return }
-        trigrams.write(to: &writer)
-        for short in shortRows { short.rows.write(to: &writer) }
-        writer.write(words != nil)
-        words?.write(to: &writer)
+        writer.write(postings != nil)
+        postings?.write(to: &writer)
     }
 }

@@ -11,7 +11,7 @@ extension Evaluator {
                         codes(matching: $0, field: field).isEmpty
                     }
             })
-        for tier in relevance.tiers(in: store.fields) {
+        for tier in relevance.tiers(in: store.fields) where page.missing > 0 {
             for field in tier.fields where page.missing > 0 && !idle.contains(field) {
                 let patterns = tier.patterns(field)
                 guard !patterns.isEmpty else { continue }
@@ -36,8 +36,9 @@ extension Evaluator {
             // Once the list is full, only a shorter value gets in.
             let longest = rank == nil ? max(best.keyLimit, 1) - 1 : .max
             let positions = column.text.rows(thatMayFit: longest, among: positions)
-            let found = patterns.reduce(RowSet()) {
-                $0.union(column.text.rows(matching: $1, among: positions))
+            var found = RowSet()
+            for pattern in patterns {
+                found = found.union(column.text.rows(matching: pattern, among: positions))
             }
             guard !found.isEmpty else { return }
             let ranks = rankKeys(rank, firstRow: firstRow)

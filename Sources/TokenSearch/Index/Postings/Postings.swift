@@ -35,10 +35,13 @@ struct Postings: Sendable {
     func sets(withKeys range: ClosedRange<UInt32>) -> Range<Int> {
         keys.withUnsafeBufferPointer { keys in
             let first = keys.firstPosition(atLeast: range.lowerBound)
-            guard range.count > 1 else {
-                return first..<(first < keys.count && keys[first] == range.lowerBound ? first + 1 : first)
+            // Most ranges hold few keys, which a second search from the top would be slow to find.
+            var reach = 0
+            while first + reach < keys.count, keys[first + reach] <= range.upperBound {
+                reach = reach * 4 + 1
             }
-            return first..<keys.firstPosition(atLeast: range.upperBound + 1)
+            let near = UnsafeBufferPointer(rebasing: keys[first..<min(first + reach, keys.count)])
+            return first..<first + near.firstPosition(atLeast: range.upperBound + 1)
         }
     }
 
@@ -77,6 +80,14 @@ struct Postings: Sendable {
         guard sets.count > 1 else { return sets.first.map(rows(inSet:)) ?? RowSet() }
         guard checks?.pass(sets, isSound: isSound) ?? true else { return RowSet() }
         let listed = sets.lazy.map { cost(of: $0..<$0 + 1) }.filter { $0 < wordCount * 4 }.reduce(0, +)
+        if listed <= 48, sets.allSatisfy({ cost(of: $0..<$0 + 1) < wordCount * 4 }) {
+            var rows: [UInt16] = []
+            rows.reserveCapacity(listed)
+            for set in sets {
+                withEntries(of: set) { for row in $0 where !rows.contains(row) { rows.append(row) } }
+            }
+            return RowSet(sorted: rows.sorted())
+        }
         // Setting a bit waits for the last write to its word. Setting a byte does not, which repays
         // packing the bytes afterwards once there are many.
         var marks = [UInt8](repeating: 0, count: listed > wordCount * 8 ? wordCount * 64 : 0)
@@ -92,7 +103,8 @@ struct Postings: Sendable {
                 if !marks.isEmpty { Self.pack(UnsafeRawBufferPointer(marks), into: words) }
             }
         }
-        return RowSet(words: words)
+        let found = RowSet(words: words)
+        return found.count * 4 < wordCount ? found.filter { _ in true } : found
     }
 
     @inline(__always)

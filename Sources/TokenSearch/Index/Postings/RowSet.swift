@@ -3,6 +3,9 @@ struct RowSet: Sendable {
     /// The most rows that a segment holds, so that a row fits in sixteen bits.
     static let capacity = 1 << 16
 
+    /// Up to this many rows, merging lists is quicker than filling a bitset and reading it later.
+    static let longestMerge = 512
+
     /// Exactly one of `list` and `words` is in use; `words` is when it is not empty.
     private(set) var list: [UInt16] = []
     private(set) var words: [UInt64] = []
@@ -60,14 +63,15 @@ struct RowSet: Sendable {
     @inline(__always)
     func filter(_ isIncluded: (Int) -> Bool) -> RowSet {
         guard count > 0 else { return self }
-        let rows = [UInt16](unsafeUninitializedCapacity: count) { rows, kept in
+        // Most filters keep nothing, and then allocate nothing.
+        let rows: [UInt16] = withUnsafeTemporaryAllocation(of: UInt16.self, capacity: count) { rows in
             var next = 0
             visit { row in
                 // Writing every row and stepping only past those kept leaves no branch to mispredict.
                 rows[next] = UInt16(truncatingIfNeeded: row)
                 next &+= isIncluded(row) ? 1 : 0
             }
-            kept = next
+            return next == 0 ? [] : Array(UnsafeBufferPointer(rebasing: rows[..<next]))
         }
         let kept = RowSet(sorted: rows)
         return kept.count < Self.capacity / 16 ? kept : kept.asBitset
@@ -77,10 +81,13 @@ struct RowSet: Sendable {
         if isEmpty || other.isEmpty { return RowSet() }
         switch (isBitset, other.isBitset) {
         case (true, true):
-            return RowSet(words: Self.combine(words, other.words, min(words.count, other.words.count), &))
+            let both = RowSet(words: Self.combine(words, other.words, min(words.count, other.words.count), &))
+            return both.count * 4 < both.words.count ? both.filter { _ in true } : both
         case (true, false): return other.intersection(self)
         case (false, true): return filter(other.contains)
-        case (false, false): return count > other.count ? other.intersection(self) : filter(in: other, true)
+        case (false, false) where count > other.count: return other.intersection(self)
+        case (false, false):
+            return count * 16 < other.count ? filter(other.contains) : filter(in: other, true)
         }
     }
 
@@ -104,8 +111,7 @@ struct RowSet: Sendable {
             if words.count < other.words.count { return other.union(self) }
             return RowSet(words: Self.combine(words, other.words, words.count, |))
         case (false, true): return other.union(self)
-        case (false, false) where count + other.count <= 64:
-            return RowSet(sorted: (list + other.filter(in: self, false).list).sorted())
+        case (false, false) where count + other.count <= Self.longestMerge: return merged(with: other)
         default:
             var all = asBitset
             other.visit { all.insert($0) }
@@ -141,6 +147,21 @@ struct RowSet: Sendable {
         var bits = [UInt64](repeating: 0, count: Int(last >> 6) + 1)
         for row in list { bits[Int(row >> 6)] |= 1 &<< UInt64(row) }
         return bits
+    }
+
+    private func merged(with other: RowSet) -> RowSet {
+        var rows: [UInt16] = []
+        rows.reserveCapacity(count + other.count)
+        var position = 0
+        for row in list {
+            while position < other.list.count, other.list[position] <= row {
+                if other.list[position] < row { rows.append(other.list[position]) }
+                position &+= 1
+            }
+            rows.append(row)
+        }
+        rows += other.list[position...]
+        return RowSet(sorted: rows)
     }
 
     /// Walks two lists in step.

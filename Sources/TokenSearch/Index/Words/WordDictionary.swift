@@ -13,16 +13,16 @@ struct WordDictionary: Sendable {
     private static let mostRecent = 128
 
     /// The words as of the last build.
-    private var built: Deferred<SortedWords>
+    private var built: Deferred<WordTrie>
     /// The words of later edits. Each run is under half as long as the one before, as in a log-structured tree.
-    private var runs: [SortedWords] = []
+    private var runs: [WordTrie] = []
     private var recent = Interner()
 
     /// `fill` adds the folded values whose words are wanted.
     init(fill: (inout Collector) -> Void) {
         var collector = Collector()
         fill(&collector)
-        built = Deferred(SortedWords(collector.words.strings))
+        built = Deferred(WordTrie(collector.words.strings))
     }
 
     var byteCount: Int { runs.reduce(built.value.byteCount + recent.byteCount) { $0 + $1.byteCount } }
@@ -39,7 +39,7 @@ struct WordDictionary: Sendable {
         while let last = runs.last, last.count <= 2 * collector.words.count {
             runs.removeLast().visit { _ = collector.words.number(of: $0) }
         }
-        runs.append(SortedWords(collector.words.strings))
+        runs.append(WordTrie(collector.words.strings))
     }
 
     /// The words within `limit` of `typed`, and the starts of words within `prefixLimit`.
@@ -47,7 +47,7 @@ struct WordDictionary: Sendable {
         let table = SlipTable(typed: typed, limit: limit)
         let alphabet = typed.first.flatMap(SlipCosts.alphabet)
         var near: Set<Near> = []
-        for words in [built.value] + runs + (recent.count > 0 ? [SortedWords(recent.strings)] : []) {
+        for words in [built.value] + runs + (recent.count > 0 ? [WordTrie(recent.strings)] : []) {
             words.walk(table, alphabet: alphabet) { depth, isWord in
                 let distance = table.cost(at: depth)
                 guard distance <= limit, distance > 0, isWord || distance <= prefixLimit else { return }
@@ -120,13 +120,13 @@ struct WordDictionary: Sendable {
 extension WordDictionary {
     init(from reader: inout IndexReader) throws {
         built = try reader.section(
-            fallback: { SortedWords(ByteStrings()) }, read: { try SortedWords(from: &$0) })
-        runs = try (0..<reader.int(in: 0...64)).map { _ in try SortedWords(from: &reader) }
+            fallback: { WordTrie(ByteStrings()) }, read: { try WordTrie(from: &$0) })
+        runs = try (0..<reader.int(in: 0...64)).map { _ in try WordTrie(from: &reader) }
     }
 
     func write(to writer: inout IndexWriter) {
         writer.writeSection { built.value.write(to: &$0) }
         writer.write(runs.count + 1)
-        for run in runs + [SortedWords(recent.strings)] { run.write(to: &writer) }
+        for run in runs + [WordTrie(recent.strings)] { run.write(to: &writer) }
     }
 }
