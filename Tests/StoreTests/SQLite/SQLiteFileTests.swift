@@ -120,6 +120,33 @@ struct SQLiteFileTests {
         #expect(try await open.ids() == [1, 2])
     }
 
+    @Test func aStoreThatIsReplacedByItsBackupIsIndexedAgain() async throws {
+        try await Store.load(Self.earlier, into: file, schema: Thing.schema)
+        let backup = try Data(contentsOf: file)
+        try await Store(file, schema: Thing.schema).upsert([Thing(id: 1, name: "barn")])
+        try await Store.reindex(file, schema: Thing.schema)
+        try backup.write(to: file, options: .atomic)
+        try await expectEarlierRecords()
+    }
+
+    @Test func aLinkFromAReadOnlyFolderSeesWhatIsOnlyInTheLog() async throws {
+        let store = try await Store.load((0..<500).map { Thing(id: $0) }, into: file, schema: Thing.schema)
+        try await store.prepare()
+        try await store.upsert([Thing(id: 500)])
+        try FileManager.default.createDirectory(at: scratch["links"], withIntermediateDirectories: true)
+        try FileManager.default.createSymbolicLink(at: scratch["links/store"], withDestinationURL: file)
+        func permit(_ mode: Int) throws {
+            try FileManager.default.setAttributes(
+                [.posixPermissions: mode], ofItemAtPath: scratch["links"].path)
+        }
+        try permit(0o555)
+        defer { try? permit(0o755) }
+        #expect(FileState(file.path + "-wal")?.size ?? 0 > 0)
+        #expect(
+            try await Store(scratch["links/store"], schema: Thing.schema, readOnly: true).ids().count == 501)
+        withExtendedLifetime(store) {}
+    }
+
     @Test func theFirstWriteWaitsForAnotherWriter() async throws {
         try await Store.load([], into: file, schema: Thing.schema)
         try run("PRAGMA journal_mode = DELETE")
