@@ -133,8 +133,9 @@ where Record.ID: Encodable {
     /// Replaces the records that have the same ids, in their places, and adds the others at the end.
     public func upsert(_ records: some Sequence<Record> & Sendable) async throws {
         try await change { connection, coder in
+            let writer = try RecordWriter(connection)
             for record in records {
-                try StoreFile.upsert(key: coder.key(record.id), json: coder.json(record), in: connection)
+                try writer.upsert(key: coder.key(record.id), json: coder.json(record))
             }
         }
     }
@@ -145,6 +146,9 @@ where Record.ID: Encodable {
             for id in ids { try connection.run("DELETE FROM records WHERE id = \(try coder.key(id))") }
         }
     }
+
+    /// The number of records that the last search saw.
+    package var count: Int { index.count }
 
     /// Opens the saved index, or builds it, so that the first search need not.
     public func prepare() async throws { try await index.prepare() }

@@ -94,6 +94,9 @@ public struct SearchSQLiteTable<Record: Sendable>: SearchBackend {
                 name: query.name, catalog: schema.catalog, in: indexFolder, identity: identity))
     }
 
+    /// The number of records that the last search saw.
+    package var count: Int { index.count }
+
     /// Opens the saved index, or builds it, so that the first search need not.
     public func prepare() async throws { try await index.prepare() }
 

@@ -138,7 +138,7 @@ final class Connection: @unchecked Sendable {
             return SearchError(
                 "\(path) is being written by someone else. Try again later.", code: .unavailable)
         case SQLITE_ERROR:
-            return SearchError("SQLite refused a statement on \(path): \(cause).", code: .invalidArgument)
+            return SearchError("SQLite refused a statement (\(cause)) on \(path).", code: .invalidArgument)
         default: return SearchError("SQLite failed on \(path): \(cause).", code: .storage)
         }
     }

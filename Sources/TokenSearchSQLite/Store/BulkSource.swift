@@ -34,11 +34,12 @@ package struct BulkSource<Record: Identifiable & Sendable>: Sendable where Recor
                 built.withValue { $0.append(index) }
             }
         }
+        let writer = try RecordWriter(connection)
         let coder = RecordCoder()
         var lastRow: Int64 = 0
         for record in records {
             lastRow =
-                try StoreFile.upsert(key: coder.key(record.id), json: json(record), in: connection) ?? lastRow
+                try writer.upsert(key: coder.key(record.id), json: json(record)) ?? lastRow
         }
         try StoreFile.log.install(in: connection)
         let position = try StoreFile.log.position(in: connection)

@@ -84,17 +84,6 @@ enum StoreFile {
         try create(in: connection, manifest: requireManifest(in: connection))
         try log.install(in: connection)
     }
-
-    /// Writes a record. Returns its row if the id is new.
-    @discardableResult
-    static func upsert(key: String, json: String, in connection: Connection) throws -> Int64? {
-        if connection.isCancelled() { throw CancellationError() }
-        let arguments: [SearchSQLValue] = [.text(key), .text(json)]
-        try connection.statement("INSERT OR IGNORE INTO records (id, json) VALUES (?1, ?2)").run(arguments)
-        if connection.changedRows == 1 { return connection.lastInsertedRow }
-        try connection.statement("UPDATE records SET json = ?2 WHERE id = ?1").run(arguments)
-        return nil
-    }
 }
 
 extension Connection {

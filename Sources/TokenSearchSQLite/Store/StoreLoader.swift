@@ -39,10 +39,11 @@ struct StoreLoader<Record: Encodable & Identifiable & Sendable> where Record.ID:
     }
 
     private mutating func write(_ records: [Record]) throws {
+        let writer = try RecordWriter(connection)
         var byteCount = 1
         for (record, encoded) in zip(records, try Self.encode(records)) {
             byteCount += encoded.json.utf8.count
-            if let row = try StoreFile.upsert(key: encoded.key, json: encoded.json, in: connection) {
+            if let row = try writer.upsert(key: encoded.key, json: encoded.json) {
                 builder?.add(record, key: Statement.key(integer: row))
             } else {
                 builder = nil

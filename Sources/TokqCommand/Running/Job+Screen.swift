@@ -1,5 +1,6 @@
 import Foundation
 import TokenSearch
+import TokenSearchSQLite
 import TokqTable
 import TokqTerminal
 
@@ -71,6 +72,8 @@ private protocol LiveRecords {
 }
 
 extension SearchLiveIndex: LiveRecords {}
+extension SearchSQLiteStore: LiveRecords {}
+extension SearchSQLiteTable: LiveRecords {}
 
 /// The rows of a file that were drawn lately. Each cell of each frame asks for its row, which may be very wide.
 private final class RowCache<Record: Sendable> {

@@ -15,6 +15,7 @@ package final class DatabaseIndex<Database: RecordDatabase>: @unchecked Sendable
     private let savingQueue = DispatchQueue(label: "TokenSearch.DatabaseIndex.saving", qos: .utility)
     /// The index that waits on `savingQueue`. A newer one takes its place.
     private let unsaved = Locked<KeyIndex?>(nil)
+    private let lastCount = Locked(0)
 
     // Used only on `queue`.
     private let database: Database
@@ -30,6 +31,9 @@ package final class DatabaseIndex<Database: RecordDatabase>: @unchecked Sendable
         self.saved = saved
         self.tuning = tuning
     }
+
+    /// The number of records that the last search saw.
+    package var count: Int { lastCount.withValue { $0 } }
 
     /// Answers a request. `record` turns each model of the page into a value that may leave the queue.
     package func answer<Record>(
@@ -76,6 +80,7 @@ package final class DatabaseIndex<Database: RecordDatabase>: @unchecked Sendable
 
     private func answerFromSoundIndex(_ request: CompiledRequest) throws -> ([RecordKey], Aggregates) {
         let index = try currentIndex()
+        lastCount.withValue { $0 = index.store.liveCount }
         let answer = try index.answer(request, catalog: schema.catalog)
         guard index.isDamaged else { return answer }
         return try fill(at: index.position, mapsSavedFile: false).answer(request, catalog: schema.catalog)
