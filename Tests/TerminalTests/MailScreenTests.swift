@@ -81,6 +81,8 @@ struct MailScreenTests {
         #expect(screen.highlightedRow?.hasPrefix("…hay ") == true)
         #expect(screen.highlightedRow?.contains("silver needle lies") == true)
         #expect(screen.message.hasPrefix("name …hay") && screen.message.contains("silver needle lies"))
+        await screen.type(Press.control("U") + "hay")
+        #expect(screen.highlightedRow?.hasPrefix("hay hay") == true)
     }
 
     @Test func eachSectionHasItsTotalAndOnlyTheLastLoadsByItself() async {

@@ -61,7 +61,7 @@ class Cities(ScreenTest):
         self.assertEqual(pane.finish()[0], 1)
 
     def test_a_way_out_leads_back_to_results(self) -> None:
-        pane = self.open()
+        pane = self.open("tokq --exact")
         pane.type("yokohamma")
         pane.expect("No results", "Did you mean yokohama? 1 ← Tab")
         pane.press("Tab")

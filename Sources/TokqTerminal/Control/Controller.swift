@@ -201,6 +201,7 @@ final class Controller<Record: Sendable> {
         }
         if parts.contains(.results) {
             anchor?.restore(&view, in: session)
+            view.excerpts.removeAll()
             countRecords()
         }
         if view.filter != nil,

@@ -28,6 +28,7 @@ struct ViewState {
     var heldText = ""
     /// Whether the search has gone on for long enough to say so.
     var isSlow = false
+    let excerpts = Excerpts()
 
     /// Whether the keys are in the filters or the saved searches, and not in the field.
     var isInMenu: Bool { filter != nil || savedSearches != nil }

@@ -90,10 +90,10 @@ extension Scene {
     /// A value with its matches marked. If some are past the width, a snippet around them takes its place.
     private func cell(of record: Record, in column: ScreenColumn<Record>, width: Int) -> Line {
         let results = session.results
-        let text = column.cell(of: record).searchedPart
+        let text = view.excerpts.excerpt(of: column.cell(of: record), field: column.field.name, in: results)
         let matches = results.highlights(in: text, field: column.field.name)
-        guard let last = matches.last, text.head.displayWidth > width,
-            text[..<last.upperBound].head.displayWidth >= width
+        guard let last = matches.last, text.displayWidth > width,
+            text[..<last.upperBound].displayWidth >= width
         else { return marking(matches, in: text, width: width) }
         let snippet = results.snippet(in: text, field: column.field.name, length: width - 2)
         return marking(snippet.highlights, in: snippet.text, width: width)
@@ -105,15 +105,15 @@ extension Scene {
         var position = text.startIndex
         var scroll = 0
         for range in matches {
-            line += Line(text[position..<range.lowerBound].head)
-            let match = Line(text[range].head, theme.match)
+            line += Line(text[position..<range.lowerBound])
+            let match = Line(text[range], theme.match)
             if position == text.startIndex, line.width + match.width >= width {
                 scroll = line.width - max((width - match.width) / 2, 1)
             }
             line += match
             position = range.upperBound
         }
-        line += Line(text[position...].head)
+        line += Line(text[position...])
         return line.scrolled(by: min(scroll, line.width - width)).truncated(to: width)
     }
 
@@ -146,13 +146,5 @@ extension ScreenColumn {
         guard field.isAmount, (5...1000).contains(text.utf8.count) else { return text }
         let isWhole = text.first != "0" && text.allSatisfy { $0.isASCII && $0.isNumber }
         return isWhole ? text.grouped : text
-    }
-}
-
-extension String {
-    /// As much of a value as each frame can afford to look through for matches.
-    fileprivate var searchedPart: String {
-        let limit = 20_000
-        return utf8.count <= limit ? self : String(String.UnicodeScalarView(unicodeScalars.prefix(limit)))
     }
 }
