@@ -17,7 +17,7 @@ private enum SavedSample {
         for row in 0..<80 { builder.add(row % Sample.records.count, key: [UInt8(row)]) }
         var bytes: [UInt8] = []
         try? builder.finish(at: FeedPosition("")).write(identity: "") { bytes += $0 }
-        precondition(!bytes.isEmpty)
+        precondition((1...1 << 16).contains(bytes.count), "Two bytes of input must reach every offset.")
         return bytes
     }()
 }
@@ -47,13 +47,14 @@ func fuzzSavedIndex(_ input: [UInt8]) {
                 var plan = try? SearchPlan(
                     SearchInput(text: query, options: options), schema: SavedSample.schema)
             else { preconditionFailure("The query is sound.") }
-            while let request = plan.request {
+            defer { plan.abandon() }
+            while let request = plan.nextRequest() {
                 guard let answer = try? index.answer(request.compiled(for: catalog), catalog: catalog) else {
                     return
                 }
                 var response = SearchResponse<Int>()
                 response.aggregates = answer.aggregates
-                plan.receive(response)
+                plan.receive(response, to: request)
             }
         }
     }
