@@ -37,6 +37,7 @@ struct FilmPhraseTests {
         ("i want to watch a good sci fi film with will smith", "Will Smith", "Science Fiction", 0...9999),
         ("name a drama that chris odonnell acted in before 1995", "Chris O'Donnell", "Drama", 0...1994),
         ("any romantic movies with meg ryan in the cast", "Meg Ryan", "Romance", 0...9999),
+        ("what is the most recent drama calire danes was in", "Claire Danes", "Drama", 0...9999),
     ])
     func aQuestionFindsTheRightFilms(question: String, name: String, genre: String, years: ClosedRange<Int>)
         throws

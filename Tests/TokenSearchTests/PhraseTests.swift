@@ -86,6 +86,10 @@ struct Book: Identifiable, Sendable {
         ("year over 1990", "year:>1990"), ("the 70s and the 80s", "year:1970..1979,1980..1989"),
         ("did june park write a war book", #"author:"June Park" topic:War"#),
         ("i want to write a war book", "topic:War"), ("show me the dragon books", "dragon"),
+        ("what is the first war book of all time", "topic:War"), ("a war book i could write", "topic:War"),
+        ("the book to write june park", #"author:"June Park""#), ("home 7 last week", "added:-1w home 7"),
+        ("post last week", "added:-1w post"), ("post-1990", "year:>1990"),
+        ("after 1970 before 1990", "year:>1970 year:<1990"),
     ])
     func wordsAreReadAsTerms(phrase: String, query: String) { #expect(reading(phrase)?.text == query) }
 
@@ -102,6 +106,8 @@ struct Book: Identifiable, Sendable {
         ("two days before march 5", "added:2024-03-03"), ("until 3/5/2024", "added:<=2024-03-05"),
         ("added in 2023", "added:2023"), ("late eighties", "year:1987..1989"), ("1995-99", "year:1995..1999"),
         ("nineteen ninety four", "year:1994"), ("1990 or later", "year:>=1990"),
+        ("friday, 4/5/2024", "added:2024-04-05"), ("5 april friday", "added:2024-04-05"),
+        ("march twenty five", "added:2024-03-25"), ("before the end of march", "added:<=2024-03"),
     ])
     func datesAreReadInEnglish(phrase: String, query: String) { #expect(reading(phrase)?.text == query) }
 
@@ -129,6 +135,42 @@ struct Book: Identifiable, Sendable {
         "may", "salt",
     ])
     func titlesAndPlainWordsStayText(phrase: String) { #expect(reading(phrase) == nil) }
+
+    @Test(arguments: [
+        ("en", "the third last week of july"), ("en", "friday after next"), ("en", "monday 21"),
+        ("en", "labor day 2021"), ("en", "war books more than 2 weeks before today"),
+        ("en", "in 3 days on friday"), ("es", "la última semana de marzo"),
+    ])
+    func aDateIsReadWholeOrNotAtAll(language: String, phrase: String) {
+        #expect(reading(phrase, language: language)?.text == nil)
+    }
+
+    @Test(arguments: [
+        ("es", "el cinco de marzo", "added:2024-03-05"), ("de", "ende märz", "added:2024-03-21..2024-03-31"),
+        ("pt-BR", "antes de ontem", "added:-2d"), ("it", "quarto trimestre 2018", "added:2018-10..2018-12"),
+        ("fr", "13 mars au 15 mars", "added:2024-03-13..2024-03-15"),
+        ("nl", "eerste dinsdag in maart", "added:2024-03-05"),
+    ])
+    func partsOfPeriodsAreReadInOtherLanguages(language: String, phrase: String, query: String) {
+        #expect(reading(phrase, language: language)?.text == query)
+    }
+
+    @Test func aRareValueDoesNotCaptureOrdinaryWords() {
+        let rare = ["(editor)", "Animals", "the life of", "Best Mastery"].map {
+            Book(id: $0.count, title: "x", authors: [$0], topics: [], year: 1990)
+        }
+        let common = (100..<1300).map {
+            Book(id: $0, title: "y", authors: [], topics: ["Mystery"], year: 1990)
+        }
+        let index = SearchIndex(rare + common, schema: Book.schema)
+        var options = SearchOptions(limit: 12, environment: Thing.environment)
+        options.readsPhrases = true
+        for words in ["an editor", "an animal", "the life of a", "the best"] {
+            #expect(
+                index.search("show me \(words) mystery", options: options).reading?.text == "topic:Mystery")
+        }
+        #expect(index.search("books by animals", options: options).reading?.text == "author:Animals")
+    }
 
     @Test func anAppExtendsTheConnectingWords() {
         var options = SearchOptions(environment: Thing.environment)

@@ -103,7 +103,7 @@ extension SearchPhraseRole {
     public static let one = Self("one")
 }
 
-// Roles that only English has words for.
+// Roles that few languages other than English have words for.
 extension SearchPhraseRole {
     static let early = Self("early")
     static let middle = Self("middle")
@@ -115,15 +115,21 @@ extension SearchPhraseRole {
     static let inTwoDays = Self("inTwoDays")
     /// Words that a verb follows: "I", "could".
     static let beforeVerb = Self("beforeVerb")
+    /// Words that follow a verb: "by".
+    static let afterVerb = Self("afterVerb")
     /// Words of praise, which a request may have and no field can test.
     static let praise = Self("praise")
+    /// Words that pick among the records, as in "the latest comedy", and that no field can test.
+    static let ranks = Self("ranks")
+    /// Words that start a comparison of lengths of time.
+    static let moreOrLess = Self("moreOrLess")
     static let weekends = Self("weekends")
     /// After a length of time: "{0} from now".
     static let ahead = Self("ahead")
     /// Between a length of time and a day: "from {0}".
     static let countedFrom = Self("countedFrom")
     static let thousand = Self("thousand")
-    /// In order, from "first".
+    /// In order, from "first". Slashes part the forms of one word.
     static let ordinals = Self("ordinals")
     /// In order, from "twenties".
     static let decadeNames = Self("decadeNames")

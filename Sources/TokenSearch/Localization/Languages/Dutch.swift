@@ -84,17 +84,18 @@ extension Language {
             .not: "niet {0} | zonder {0} | geen {0} | behalve {0}",
             .with: "met {0}",
             .between: """
-            tussen {0} en {1} | van {0} tot {1} | van {0} tot en met {1} | {0} tot {1} | {0} t/m {1}
+            tussen {0} en {1} | van {0} tot {1} | van {0} tot en met {1} | {0} tot {1} | {0} t/m {1} |
+            {0} tot en met {1}
             """,
             .moreThan: "meer dan {0} | boven {0} | groter dan {0} | langer dan {0}",
             .atLeast: "minstens {0} | vanaf {0}",
             .lessThan: "minder dan {0} | onder {0} | kleiner dan {0} | korter dan {0}",
             .atMost: "hoogstens {0} | maximaal {0} | tot {0}",
             .during: "in | op | uit | van",
-            .since: "sinds {0} | vanaf {0}",
+            .since: "sinds {0} | vanaf {0} | {0} of later | {0} en daarna | tussen {0} en nu",
             .after: "na {0}",
             .before: "voor {0}",
-            .until: "tot {0} | tot en met {0}",
+            .until: "tot {0} | tot en met {0} | {0} of eerder",
             .previous: "vorige {0} | vorig {0} | afgelopen {0}",
             .current: "deze {0} | dit {0}",
             .next: "volgende {0} | volgend {0}",
@@ -115,5 +116,9 @@ extension Language {
             .years: "jaar | jaren",
             .decades: "decennium | decennia",
             .one: "een",
+            .early: "begin {0}",
+            .middle: "midden {0}",
+            .late: "eind {0} | einde {0}",
+            .ordinals: "eerste | tweede | derde | vierde",
         ])
 }

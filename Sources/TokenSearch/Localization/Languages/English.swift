@@ -79,17 +79,17 @@ extension Language {
         words: [
             .filler: """
             a | an | the | some | any | all | every | each | other | another | such | this | these |
-            those | it | its | it's | i | i'm | i'd | i've | im | me | my | we | us | our | you |
-            your | he | him | his | she | her | they | them | their | there | there's | here | am |
-            is | are | was | were | will | would | can | could | may | might | should | shall | of |
-            for | to | at | by | as | into | about | around | from | than | then | so | but | if | s |
-            u | id | ive | lets | maybe | perhaps | anyone | anybody | someone | somebody |
-            whether | also | too | just | only | ever | even | still | yet | really | actually |
-            very | both | either | together | please | thanks | thank you | hi | hello | hey | ok |
-            okay | one | ones | something | anything | everything | kind | kinds | type | types |
-            sort | sorts | example | examples | available | possible | wanna | like | thinking |
-            wonder | wondering | interested | trying | try | help | let's | lets | up | out | back |
-            sometime | anytime | somewhere
+            those | it | its | it's | i | i'm | i'd | i've | im | me | my | we | us | our | you | your |
+            he | him | his | she | her | they | them | their | there | there's | here | am | is | are |
+            was | were | will | would | can | could | may | might | should | shall | of | for | to | at |
+            by | as | into | about | around | from | than | then | so | but | if | s | u | id | ive |
+            lets | maybe | perhaps | anyone | anybody | someone | somebody | whether | also | too | just |
+            only | ever | even | still | yet | really | actually | very | both | either | together |
+            please | thanks | thank you | hi | hello | hey | ok | okay | one | ones | something |
+            anything | everything | kind | kinds | type | types | sort | sorts | example | examples |
+            available | possible | wanna | like | thinking | wonder | wondering | interested | trying |
+            try | help | let's | lets | up | out | back | sometime | anytime | somewhere | must |
+            several | of all time | so far | these days
             """,
             .verb: """
             make | makes | made | making | done | created | produced | released | published |
@@ -122,7 +122,8 @@ extension Language {
             between {0} and {1} | between {0} & {1} | between {0} to {1} | between {0} - {1} |
             from {0} to {1} | from {0} until {1} | from {0} till {1} | from {0} through {1} |
             from {0} thru {1} | from {0} - {1} | {0} to {1} | {0} until {1} | {0} till {1} |
-            {0} through {1} | {0} thru {1} | {0} - {1} | {0} ~ {1}
+            {0} through {1} | {0} thru {1} | {0} - {1} | {0} ~ {1} | between {0} through {1} |
+            between {0} ~ {1}
             """,
             .moreThan: """
             over {0} | above {0} | more than {0} | greater than {0} | larger than {0} |
@@ -147,24 +148,26 @@ extension Language {
             """,
             .during: "in | on | during | from | of | within | throughout | circa",
             .since: """
-            {0} to now | from {0} to now | from {0} until now | between {0} and now | from {0} to present |
-            since {0} | starting {0} | starting from {0} | as of {0} | on or after {0} |
-            in or after {0} | no earlier than {0} | from {0} on | from {0} onward | from {0} onwards |
-            {0} onward | {0} onwards | {0} or later | {0} and later | {0} or after | {0} or newer |
-            {0} and newer | {0} and up | {0} and beyond | {0} to present | {0} to the present |
-            {0} to date | {0} + | >= {0} | ≥ {0}
+            {0} to now | from {0} to now | from {0} until now | between {0} and now |
+            from {0} to present | since {0} | starting {0} | starting from {0} | as of {0} |
+            on or after {0} | in or after {0} | no earlier than {0} | from {0} on | from {0} onward |
+            from {0} onwards | {0} onward | {0} onwards | {0} or later | {0} and later | {0} or after |
+            {0} or newer | {0} and newer | {0} and up | {0} and beyond | {0} to present |
+            {0} to the present | {0} to date | {0} + | >= {0} | ≥ {0} | {0} and after | beginning {0} |
+            commencing {0} | as early as {0} | after the beginning of {0} | after the start of {0}
             """,
             .after: """
-            after {0} | later than {0} | newer than {0} | more recent than {0} | post {0} | > {0}
+            after {0} | later than {0} | newer than {0} | more recent than {0} | post-{0} | > {0}
             """,
             .before: "before {0} | earlier than {0} | older than {0} | prior to {0} | pre {0} | < {0}",
             .until: """
             until {0} | till {0} | til {0} | through {0} | up to {0} | up until {0} | by {0} |
-            on or before {0} | in or before {0} | no later than {0} | {0} or earlier |
-            {0} and earlier | {0} or before | {0} or older | {0} and older | <= {0} | ≤ {0}
+            on or before {0} | in or before {0} | no later than {0} | {0} or earlier | {0} and earlier |
+            {0} or before | {0} or older | {0} and older | <= {0} | ≤ {0} | as late as {0} |
+            before end of {0} | before the end of {0}
             """,
             .previous: "last {0} | previous {0} | prior {0}",
-            .current: "this {0} | current {0}",
+            .current: "this {0} | current {0} | earlier this {0}",
             .next: "next {0} | coming {0} | this coming {0} | upcoming {0} | following {0}",
             .past:
                 "last {0} | the last {0} | past {0} | previous {0} | recent {0} | this past {0} | within {0}",
@@ -178,7 +181,7 @@ extension Language {
             newer than {0} | younger than {0} | less than {0} ago | under {0} ago |
             less than {0} old | under {0} old | at most {0} old
             """,
-            .yearNumber: "year {0} | years {0} | year of {0}",
+            .yearNumber: "year {0} | years {0} | year of {0} | calendar year {0}",
             .dayNumber: "{0}st | {0}nd | {0}rd | {0}th",
             .decadeNumber: """
             {0}s | {0}'s | {0}s decade | {0}'s decade | {0} decade | {0}s era | {0}'s era |
@@ -199,7 +202,7 @@ extension Language {
             .late: "late {0} | end of {0}",
             .centuries: "century",
             .couple: "couple | couple of | a couple | a couple of",
-            .few: "few | a few | several",
+            .few: "few | a few",
             .twoDaysAgo: "day before yesterday",
             .inTwoDays: "day after tomorrow",
             .ordinals: """
@@ -215,8 +218,9 @@ extension Language {
                 "al | ance | ant | ce | e | ed | er | ful | ic | ical | ics | ing | ion | or | ous | tic | y",
             .beforeVerb: "i | you | u | we | they | can | could | would | should | must | to | please",
             .praise: """
-            good | great | best | better | nice | decent | fine | excellent | popular | famous | favorite |
-            favourite | interesting | well | known | highly | top
+            good | great | best | better | nice | decent | fine | excellent | popular | famous |
+            favorite | favourite | interesting | well | known | highly | top | greatest | worst |
+            recently | lately
             """,
             .weekends: "weekend",
             .ahead: "{0} from now | {0} hence | in {0} time",
@@ -224,5 +228,8 @@ extension Language {
             .thousand: "two thousand | two thousand and",
             .verbEndings: "ing | ed",
             .opposites: "un | non",
+            .ranks: "first | last | next | latest | newest | oldest | earliest | recent | most",
+            .moreOrLess: "more | less | greater | fewer",
+            .afterVerb: "by | in",
         ])
 }

@@ -91,13 +91,15 @@ extension Language {
             .or: "ou | ni",
             .not: "sans {0} | sauf {0} | pas {0} | non {0}",
             .with: "avec {0}",
-            .between: "entre {0} et {1} | de {0} à {1} | du {0} au {1} | {0} à {1}",
+            .between: "entre {0} et {1} | de {0} à {1} | du {0} au {1} | {0} à {1} | {0} au {1}",
             .moreThan: "plus de {0} | supérieur à {0}",
             .atLeast: "au moins {0} | {0} ou plus",
             .lessThan: "moins de {0} | inférieur à {0}",
             .atMost: "au plus {0} | jusqu'à {0} | {0} ou moins",
             .during: "en | de | du | d' | au | dans | pendant",
-            .since: "depuis {0} | à partir de {0} | à partir du {0}",
+            .since: """
+            depuis {0} | à partir de {0} | à partir du {0} | {0} ou plus tard | entre {0} et maintenant
+            """,
             .after: "après {0}",
             .before: "avant {0}",
             .until: "jusqu'à {0} | jusqu'en {0} | jusqu'au {0}",
@@ -109,7 +111,7 @@ extension Language {
             .olderThan: "il y a plus de {0} | plus ancien que {0}",
             .newerThan: "il y a moins de {0}",
             .yearNumber: "année {0}",
-            .dayNumber: "{0}er",
+            .dayNumber: "{0}er | {0}e | {0}ème",
             .decadeNumber: "années {0}",
             .seconds: "seconde | secondes",
             .minutes: "minute | minutes",
@@ -121,5 +123,9 @@ extension Language {
             .years: "an | ans | année | années",
             .decades: "décennie | décennies",
             .one: "un | une",
+            .early: "début {0}",
+            .middle: "mi {0}",
+            .late: "fin {0}",
+            .ordinals: "premier/première | deuxième | troisième | quatrième",
         ])
 }

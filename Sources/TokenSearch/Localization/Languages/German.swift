@@ -95,10 +95,10 @@ extension Language {
             .lessThan: "unter {0} | weniger als {0} | kleiner als {0} | kürzer als {0}",
             .atMost: "höchstens {0} | bis zu {0} | bis {0}",
             .during: "in | im | am | aus | von | vom",
-            .since: "seit {0} | ab {0}",
+            .since: "seit {0} | ab {0} | {0} oder später",
             .after: "nach {0}",
             .before: "vor {0}",
-            .until: "bis {0} | bis zum {0}",
+            .until: "bis {0} | bis zum {0} | {0} oder früher",
             .previous: """
             letzte {0} | letzten {0} | letzter {0} | letztes {0} | letztem {0} | vorige {0} |
             vorigen {0} | vergangene {0} | vergangenen {0}
@@ -121,5 +121,12 @@ extension Language {
             .years: "jahr | jahre | jahren | jahres",
             .decades: "jahrzehnt | jahrzehnte",
             .one: "ein | eine | einem | einer | einen",
+            .early: "anfang {0}",
+            .middle: "mitte {0}",
+            .late: "ende {0}",
+            .ordinals: """
+            erste/ersten/erster/erstes | zweite/zweiten/zweiter/zweites | dritte/dritten/dritter/drittes |
+            vierte/vierten/vierter/viertes
+            """,
         ])
 }

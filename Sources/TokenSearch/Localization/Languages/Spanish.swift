@@ -83,13 +83,19 @@ extension Language {
             .or: "o | u | ni",
             .not: "sin {0} | no {0} | excepto {0}",
             .with: "con {0}",
-            .between: "entre {0} y {1} | de {0} a {1} | del {0} al {1} | desde {0} hasta {1} | {0} a {1}",
+            .between: """
+            entre {0} y {1} | de {0} a {1} | del {0} al {1} | desde {0} hasta {1} | {0} a {1} |
+            desde {0} a {1}
+            """,
             .moreThan: "más de {0} | mayor que {0}",
             .atLeast: "al menos {0} | {0} o más",
             .lessThan: "menos de {0} | menor que {0}",
             .atMost: "como máximo {0} | hasta {0} | {0} o menos",
             .during: "en | de | del | durante",
-            .since: "desde {0} | a partir de {0}",
+            .since: """
+            desde {0} | a partir de {0} | {0} o más tarde | {0} o después | entre {0} y ahora |
+            a partir del {0}
+            """,
             .after: "después de {0} | después del {0}",
             .before: "antes de {0} | antes del {0}",
             .until: "hasta {0}",
@@ -101,7 +107,7 @@ extension Language {
             .olderThan: "hace más de {0}",
             .newerThan: "hace menos de {0}",
             .yearNumber: "año {0}",
-            .dayNumber: "{0}º",
+            .dayNumber: "{0}º | {0}ª",
             .decadeNumber: "años {0} | década de {0} | década de los {0}",
             .seconds: "segundo | segundos",
             .minutes: "minuto | minutos",
@@ -113,5 +119,9 @@ extension Language {
             .years: "año | años",
             .decades: "década | décadas",
             .one: "un | una",
+            .early: "principios de {0}",
+            .middle: "mediados de {0}",
+            .late: "finales de {0}",
+            .ordinals: "primer/primero/primera | segundo/segunda | tercer/tercero/tercera | cuarto/cuarta",
         ])
 }

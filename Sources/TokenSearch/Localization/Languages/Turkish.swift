@@ -84,12 +84,17 @@ extension Language {
             .or: "veya | ya da",
             .not: "{0} değil | {0} hariç | {0} olmayan | {0} olmadan | {0} yok",
             .with: "{0} var | {0} içeren",
-            .between: "{0} ile {1} arası | {0} ile {1} arasında | {0} - {1} arası",
+            .between: """
+            {0} ile {1} arası | {0} ile {1} arasında | {0} - {1} arası | {0} ve {1} arasında |
+            {0} ile {1} arasında
+            """,
             .moreThan: "{0} üzeri | {0} üstü | {0}'den fazla | {0}'dan fazla",
             .atLeast: "en az {0}",
             .lessThan: "{0} altı | {0}'den az | {0}'dan az",
             .atMost: "en fazla {0} | en çok {0}",
-            .since: "{0} itibaren | {0}'den beri | {0}'dan beri | {0}'ten beri | {0}'tan beri",
+            .since: """
+            {0} itibaren | {0}'den beri | {0}'dan beri | {0}'ten beri | {0}'tan beri | {0} veya sonra
+            """,
             .after: "{0} sonrası | {0}'den sonra | {0}'dan sonra | {0}'ten sonra | {0}'tan sonra",
             .before: "{0} öncesi | {0}'den önce | {0}'dan önce | {0}'ten önce | {0}'tan önce",
             .until: "{0}'e kadar | {0}'a kadar | {0}'ye kadar | {0}'ya kadar",

@@ -53,7 +53,9 @@ extension Lexicon {
 
         var ordinals: PatternTable<Int> {
             var table = PatternTable<Int>()
-            for (index, word) in words(.ordinals).enumerated() { table.add([word], index + 1) }
+            for (index, forms) in languages.flatMap({ $0[words: .ordinals].enumerated() }) {
+                table.add(forms.components(separatedBy: "/"), index + 1)
+            }
             return table
         }
 
@@ -67,7 +69,8 @@ extension Lexicon {
         }
 
         var dateRanges: PatternTable<SearchPhraseRole> {
-            var table = table([.between, .since, .after, .before, .until].map { ($0, $0) })
+            // Of two readings the first wins, and "before the end of May" is until May, not before late May.
+            var table = table([.between, .since, .until, .after, .before].map { ($0, $0) })
             // What a chip shows can be typed.
             let shown: [(SearchStrings.Key, SearchPhraseRole)] = [
                 (.since, .since), (.after, .after), (.before, .before), (.until, .until),

@@ -56,6 +56,8 @@ final class Lexicon: Sendable {
     let amountRanges: PatternTable<SearchPhraseRole>
     /// Every word that a date can start with, so that other words are turned away at once.
     let dateStarts: Set<String>
+    /// The words that start a range or pick a part of a period: "between", "next", "end", "more".
+    let rangeStarts: Set<String>
     /// Whether 3/5/2024 is in May.
     let putsDayFirst: Bool
     private let lists: [SearchPhraseRole: [String]]
@@ -86,10 +88,13 @@ final class Lexicon: Sendable {
             dateRanges.firstWords,
         ]
         dateStarts = Set(firstWords.joined())
+        rangeStarts = Set(
+            shifts.firstWords + thirds.firstWords + dateRanges.firstWholeWords + source.words(.moreOrLess))
         let format = DateFormatter.dateFormat(fromTemplate: "yMd", options: 0, locale: strings.locale) ?? ""
         putsDayFirst = format.first { $0 == "d" || $0 == "M" } == "d"
         let listed: [SearchPhraseRole] = [
-            .endings, .verbEndings, .beforeVerb, .praise, .one, .weekends, .opposites, .centuries, .seconds,
+            .endings, .verbEndings, .beforeVerb, .afterVerb, .praise, .ranks, .one, .weekends, .opposites,
+            .centuries, .seconds,
             .minutes, .hours, .days, .years,
         ]
         lists = Dictionary(uniqueKeysWithValues: listed.map { ($0, source.words($0).map(\.folded)) })

@@ -18,7 +18,7 @@ struct PhrasePattern: Hashable, Sendable {
     private enum Piece: Hashable {
         case atom(String)
         case operand
-        /// The dash of "{0} - {1}", which is in the gap before the next atom.
+        /// The dash of "{0} - {1}" or "post-{0}", which is in the gap before the next atom.
         case dash
     }
 
@@ -30,7 +30,8 @@ struct PhrasePattern: Hashable, Sendable {
             if index > 0 { pieces.append(.operand) }
             let atoms = PhraseAtom.atoms(in: part)
             pieces += atoms.map { .atom($0.text) }
-            if atoms.isEmpty, index > 0, index < parts.count - 1 { pieces.append(.dash) }
+            let isDash = atoms.isEmpty ? index > 0 : part.hasSuffix("-")
+            if isDash, index < parts.count - 1 { pieces.append(.dash) }
         }
     }
 
@@ -40,6 +41,9 @@ struct PhrasePattern: Hashable, Sendable {
     var operandCount: Int { pieces.filter { $0 == .operand }.count }
 
     var startsWithOperand: Bool { pieces.first == .operand }
+
+    /// Whether the first word is only a prefix, as in "post-{0}".
+    var startsWithPrefix: Bool { firstLiteral != nil && pieces.dropFirst().first == .dash }
 
     /// The text of the first atom, unless the pattern starts with an operand.
     var firstLiteral: String? {
@@ -78,6 +82,11 @@ struct PatternTable<Meaning: Sendable>: Sendable {
 
     /// The words that a pattern can start with.
     var firstWords: [String] { Array(byFirstLiteral.keys) }
+
+    /// Those that stand on their own.
+    var firstWholeWords: [String] {
+        byFirstLiteral.filter { !$1.allSatisfy(\.pattern.startsWithPrefix) }.map(\.key)
+    }
 
     mutating func add(_ templates: some Sequence<String>, _ meaning: Meaning) {
         for pattern in templates.map(PhrasePattern.init) {

@@ -7,7 +7,9 @@ struct WordEndings {
 
     /// The part of a word that its singular and its plural share.
     func stem(of word: String) -> String {
-        let ending = ["ies", "es", "s", "y"].first {
+        // Only after these is the "e" part of the ending: "boxes", but "names".
+        let addsE = ["ses", "xes", "zes", "hes", "oes"].contains(where: word.hasSuffix)
+        let ending = ["ies", addsE ? "es" : "s", "y"].first {
             word.hasSuffix($0) && word.count - $0.count >= ($0 == "ies" ? 2 : 3)
         }
         return String(word.dropLast(ending?.count ?? 0))

@@ -9,7 +9,7 @@ extension PhraseGrammar {
     /// Values with no field's name before them.
     func valueSpans(at start: Int) -> [PhraseSpan] {
         let usable = (values[start] ?? []).filter { match in
-            guard match.closeness != .part, !isMoreOftenAPart(match) else { return false }
+            guard match.closeness != .part, !isMoreOftenAPart(match), !isAccident(match) else { return false }
             let isName = subjects(at: start).contains { $0.end == match.atoms.upperBound && $0.value.isExact }
             let isNumber = phrase.atoms[match.atoms].allSatisfy { $0.kind == .digits }
             guard isName || isNumber || match.atoms.allSatisfy(phrase.isConnective) else { return true }
@@ -24,6 +24,37 @@ extension PhraseGrammar {
                 term($0, values(of: $1))
             }
             return matches.first.map { span(of: $0, terms.count == 1 ? terms[0] : .or(terms)) }
+        }
+    }
+
+    /// Among thousands of rare values, some resemble ordinary words, and the words are then likelier meant as such.
+    private func isAccident(_ match: ValueMatch) -> Bool {
+        let last = match.atoms.upperBound - 1
+        let text = phrase.atoms[last].text
+        // "performed by" is no noun.
+        if match.closeness == .related, match.atoms.count == 1, last + 1 < phrase.atoms.count,
+            phrase.lexicon.list(.verbEndings).contains(where: text.hasSuffix),
+            phrase.lexicon.list(.afterVerb).contains(phrase.atoms[last + 1].text),
+            match.share < Self.shareOfConnective
+        {
+            return true
+        }
+        guard match.share < ValueMatcher.commonShare else { return false }
+        if match.atoms.count == 1 {
+            return match.closeness != .exact && match.closeness != .synonym
+                || match.label.hasPrefix("(") || match.label.hasSuffix(")")
+        }
+        // No name ends in "of".
+        let words = PhraseAtom.atoms(in: match.label)
+        let ending = phrase.lexicon.connectives.words(in: words, at: words.count - 1)
+        if ending.contains(where: { $0.value == .during }) { return true }
+        // The "action" of "best action" is a common value as it stands, and so no slip for "actor".
+        guard case .slips = match.closeness else { return false }
+        return match.atoms.contains { position in
+            !words.contains { $0.text == phrase.atoms[position].text }
+                && (values[position] ?? []).contains {
+                    $0.closeness == .exact && $0.share >= Self.shareOfConnective
+                }
         }
     }
 
@@ -99,7 +130,7 @@ extension PhraseGrammar {
         span.isValue = true
         switch match.closeness {
         case .exact: span.cost += 1
-        case .inflected: span.cost += 13
+        case .synonym, .inflected: span.cost += 13
         case .related: span.cost += 15
         case .part: span.cost += 2
         case .slips(let count):

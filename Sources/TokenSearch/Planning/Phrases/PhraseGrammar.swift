@@ -162,7 +162,9 @@ struct PhraseGrammar {
                 match.end == phrase.atoms.count || phrase.atoms[match.end].kind != .digits
                     || phrase.isBoundary(match.end)
             else { return nil }
-            return span(start..<match.end, term)
+            var span = span(start..<match.end, term)
+            span.date = match.value
+            return span
         }
     }
 

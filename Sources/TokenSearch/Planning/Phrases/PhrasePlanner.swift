@@ -103,9 +103,10 @@ final class PhrasePlanner {
     private func read() {
         let grammar = PhraseGrammar(
             phrase, catalog: catalog, environment: input.options.environment, evidence: evidence)
-        let found = ReadingBuilder(grammar.spans(), of: phrase, catalog: catalog).reading()
+        let spans = grammar.spans()
+        let found = ReadingBuilder(spans, of: phrase, catalog: catalog).reading()
         let saysSomething = !found.terms.isEmpty || (found.isSentence && !found.plainWords.isEmpty)
-        reading = saysSomething ? found : nil
+        reading = saysSomething && !grammar.hasDateFragment(spans) ? found : nil
     }
 
     /// Words are a slip only if the data does not have them as they are: "eastern" is not Western.

@@ -27,6 +27,8 @@ struct PhraseSpan {
     var cost: Int
     /// Whether the terms name values of a category or tags field.
     var isValue = false
+    /// Set if the terms come from a date.
+    var date: DatePhrase?
     /// The words that were taken for a slip, which the data has to confirm.
     var slips: [Range<Int>] = []
 

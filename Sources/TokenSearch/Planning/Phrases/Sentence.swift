@@ -24,22 +24,39 @@ struct Sentence {
             let isJoinedToVerb = index >= 2 && talk.contains(index - 2) && spans[index - 1].connective == .or
             if isJoinedToVerb || isLinkingVerb(at: index) || isRequestVerb(at: index) { talk.insert(index) }
             if isQuestion, phrase.lexicon.list(.praise).contains(text(at: index)) { talk.insert(index) }
+            if isRank(at: index) { talk.insert(index) }
         }
         return talk
     }
 
     private func text(at index: Int) -> String { phrase.atoms[spans[index].atoms.upperBound - 1].text }
 
+    /// "the *latest* comedy", "the *most* popular film", but not "the last samurai".
+    private func isRank(at index: Int) -> Bool {
+        let (ranks, praise) = (phrase.lexicon.list(.ranks), phrase.lexicon.list(.praise))
+        guard ranks.contains(text(at: index)), isQuestion else { return false }
+        let noun = spans.indices[(index + 1)...].first {
+            !spans[$0].isWord || !(ranks + praise).contains(text(at: $0))
+        }
+        return noun.map { spans[$0].isValue || spans[$0].isRecordsName } ?? false
+    }
+
     /// "I want to *watch* a …", "can I *rent* any …", "*play* a …"
     private func isRequestVerb(at index: Int) -> Bool {
-        guard index + 1 < spans.count, spans.count > 3 else { return false }
-        let next = spans[index + 1].connective
+        guard spans.count > 3 else { return false }
+        let next = spans.dropFirst(index + 1).first?.connective
         guard index > 0 else { return next == .filler && phrase.lexicon.list(.one).contains(text(at: 1)) }
         guard spans[index - 1].connective != nil,
             phrase.lexicon.list(.beforeVerb).contains(text(at: index - 1))
         else { return false }
+        // "a comedy I could *watch*"
+        if index > 1, spans[index - 2].connective != nil, text(at: index - 1) != "to",
+            phrase.lexicon.list(.beforeVerb).contains(text(at: index - 2))
+        {
+            return true
+        }
         // "to" also stands before nouns, but then it follows one.
-        return spans[..<index].allSatisfy { $0.terms == nil && !$0.isRecordsName }
+        return index + 1 < spans.count && spans[..<index].allSatisfy { $0.terms == nil && !$0.isRecordsName }
             && (next != nil || isQuestion)
     }
 
@@ -64,7 +81,7 @@ struct Sentence {
         return adverbs.endIndex < spans.count && spans[adverbs.endIndex].isWord ? adverbs.endIndex : nil
     }
 
-    /// "comedies *starring* …", "a western that *stars* …", "which westerns *star* …", "Meg Ryan *acted* in"
+    /// "comedies *starring* …", "a western that *stars* …", "the one to *star* …", "Meg Ryan *acted* in"
     private func isLinkingVerb(at index: Int) -> Bool {
         guard index > 0, index + 1 < spans.count else { return false }
         let previous = spans[index - 1]
@@ -79,7 +96,8 @@ struct Sentence {
         // The object is a name, where a single word could be the noun that this one describes.
         let precedesName = next.atoms.count > 1
         if hasVerbEnding { return followsNoun || precedesName }
-        if previous.connective == .relative || previous.connective == .and {
+        let followsTo = phrase.lexicon.list(.beforeVerb).contains(text(at: index - 1))
+        if previous.connective == .relative || previous.connective == .and || followsTo {
             return index > 1 && precedesName
         }
         return precedesName && isQuestion && followsNoun

@@ -3,7 +3,8 @@ struct ValueMatch {
     /// From the surest to the most doubtful.
     enum Closeness: Comparable {
         case exact
-        /// A plural or a synonym.
+        case synonym
+        /// A plural.
         case inflected
         /// Another word of the same stem, a clipped form, or a name without its initial.
         case related
@@ -15,6 +16,8 @@ struct ValueMatch {
     var atoms: Range<Int>
     var field: Int
     var value: String
+    /// The value as users see it.
+    var label: String
     var closeness: Closeness
     /// The share of all records that have the value; 1 if it is declared or that is not known.
     var share: Double
@@ -66,11 +69,14 @@ struct ValueMatcher {
                 if case .slips = closeness, evidence.correctlySpelt.contains(window.atoms) { continue }
                 matches.append(
                     ValueMatch(
-                        atoms: window.atoms, field: field, value: value, closeness: closeness, share: share))
+                        atoms: window.atoms, field: field, value: value, label: spelling,
+                        closeness: closeness, share: share))
             }
             for (atoms, group) in synonyms where group.contains(where: { $0.folded == spelling.folded }) {
                 matches.append(
-                    ValueMatch(atoms: atoms, field: field, value: value, closeness: .inflected, share: share))
+                    ValueMatch(
+                        atoms: atoms, field: field, value: value, label: spelling, closeness: .synonym,
+                        share: share))
             }
         }
         for field in catalog.choiceFields {

@@ -12,7 +12,11 @@ extension DateGrammar {
         guard start < atoms.count else { return [] }
         let years = years(at: start)
         let days = numericDates(at: start) + calendarDates(at: start, years: years)
-        return days + years + yearRanges(at: start) + relativePeriods(at: start)
+        // The weekday of "10 May, Friday" adds nothing.
+        let withWeekday = days.filter { $0.value.unit == .day }.flatMap { day in
+            plainWeekdays(at: day.end).map { PhraseMatch(day.value, end: $0.end) }
+        }
+        return days + withWeekday + years + yearRanges(at: start) + relativePeriods(at: start)
             + weekdays(at: start)
     }
 
@@ -74,8 +78,10 @@ extension DateGrammar {
             }
         }
         // The weekday of "Friday, May 10" adds nothing.
-        let dated = plain.flatMap { day in
-            afterFillers(from: day.end) { calendarDates(at: $0, years: []) }.filter { $0.value.unit == .day }
+        let dated = (plain + shifted.filter { $0.value.unit == .day }).flatMap { day in
+            afterFillers(from: day.end) { numericDates(at: $0) + calendarDates(at: $0, years: []) }
+                .filter { $0.value.unit == .day }
+                .compactMap { $0.map(\.certain) }
         }
         return plain + shifted + inWeek + dated
     }
@@ -242,7 +248,8 @@ extension DateGrammar {
     private func daysInYear(at start: Int) -> [PhraseMatch<DayInYear>] {
         let months = monthNames(at: start)
         let monthFirst = months.flatMap { month in
-            afterFillers(from: month.end, dayNumbers).compactMap {
+            // In "March for 10 days", the number counts something else.
+            (dayNumbers(at: month.end) + afterFillers(from: month.end, ordinals)).compactMap {
                 $0.map { DayInYear(months: month.value.months, day: $0) }
             }
         }
@@ -278,11 +285,8 @@ extension DateGrammar {
     }
 
     func dayNumbers(at start: Int) -> [PhraseMatch<Int>] {
-        guard start < atoms.count else { return [] }
-        let bare = atoms[start].integer.flatMap {
-            (1...31).contains($0) ? PhraseMatch($0, end: start + 1) : nil
-        }
-        return ordinals(at: start) + (bare.map { [$0] } ?? [])
+        // "a march" and "a few" name no day.
+        ordinals(at: start) + integers(at: start).filter { (1...31).contains($0.value) && !isArticle(start) }
     }
 
     /// "2024-03-05", "2024/3", "3/5/2024", "5.3.2024", "3/2024", "3/5"
@@ -336,6 +340,12 @@ extension DateGrammar {
 }
 
 extension Period {
+    fileprivate var certain: Period {
+        var period = self
+        period.isDoubtful = false
+        return period
+    }
+
     func fixed(notAfter limit: Date, in calendar: Calendar) -> Period {
         var period = latest(notAfter: limit, in: calendar)
         period.cycle = nil
