@@ -31,6 +31,22 @@ func fuzzStored(_ bytes: [UInt8]) {
     }
 }
 
+/// Recent and saved searches. Whatever can be read has a label, and can be entered.
+func fuzzLists(_ bytes: [UInt8]) {
+    let data = Data(bytes)
+    let store = SearchRecentsStore(name: "input", read: { data }, write: { _ in }, setAside: {})
+    var recents = Persisted<Recents>()
+    var saved = Persisted<SavedSearches>()
+    recents.update(in: store)
+    saved.update(in: store)
+    for query in recents.list.queries + saved.list.searches.map(\.query) {
+        _ = Sample.maker.label(ofStored: query)
+        var editor = Editor(rules: .init(maker: Sample.maker))
+        editor.update(.enteredQuery(query))
+        check(editor.state)
+    }
+}
+
 private func wait<Value: Sendable>(for work: @escaping @Sendable () async -> Value?) -> Value? {
     let result = Locked<Value?>(nil)
     let done = DispatchSemaphore(value: 0)

@@ -30,6 +30,20 @@ func fuzzForgiving(_ bytes: [UInt8]) {
     }
 }
 
+/// The first line is the query, and the rest is the value.
+func fuzzSnippet(_ bytes: [UInt8]) {
+    let query = bytes.prefix { $0 != UInt8(ascii: "\n") }
+    let value = String(decoding: bytes.dropFirst(query.count + 1), as: UTF8.self)
+    let results = Sample.forgivingIndex.search(
+        String(decoding: query, as: UTF8.self), options: SearchOptions(environment: Sample.environment))
+    let length = bytes.count % 50
+    let snippet = results.snippet(in: value, length: length)
+    precondition(snippet.text.count <= length + 2, "a snippet is too long")
+    precondition(!snippet.text.contains(where: \.isNewline), "a snippet has more than one line")
+    precondition(snippet.highlights.allSatisfy { !$0.isEmpty && $0.upperBound <= snippet.text.endIndex })
+    for range in snippet.highlights { _ = snippet.text[range].count }
+}
+
 func fuzzClipboard(_ bytes: [UInt8]) {
     let text = String(decoding: bytes, as: UTF8.self)
     if let clipping = SearchClipping(json: text) {
