@@ -13,7 +13,7 @@ package enum BoundaryEncoding {
 
     /// Texts of which a marked value holds one if a word ends with `pattern`, and then the value or a clause does.
     package static func needles(endingWord pattern: TextPattern) -> [String] {
-        [end, " ", ":", ",", "-"].map { needle(pattern) + $0 }
+        [end, " ", ":", ",", "-", ".", ")", "'", "!", "?"].map { needle(pattern) + $0 }
     }
 
     /// Text that a marked value holds exactly when the value matches `pattern`.

@@ -19,7 +19,7 @@ package final class Catalog: Sendable {
     private let faults: [String]
 
     package var isForgiving: Bool { settings.isForgiving }
-    var synonyms: [[String]] { settings.synonyms }
+    package var synonyms: [[String]] { settings.synonyms }
 
     convenience init(fields: [FieldInfo], presets: [PresetInfo], settings: SchemaSettings) {
         var fields = fields

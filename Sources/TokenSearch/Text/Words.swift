@@ -91,7 +91,7 @@ package enum Words {
         }
     }
 
-    static func text(of scalars: [UInt32]) -> [UInt8] {
+    package static func text(of scalars: [UInt32]) -> [UInt8] {
         var text: [UInt8] = []
         text.reserveCapacity(scalars.count)
         for scalar in scalars { UTF8.encode(Unicode.Scalar(scalar) ?? "\u{FFFD}") { text.append($0) } }

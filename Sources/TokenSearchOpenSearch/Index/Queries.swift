@@ -6,9 +6,20 @@ struct Queries {
     typealias Part = Mapping.Part
 
     let catalog: Catalog
-    var clauseBudget = Self.clauseBudget
+    let clauseBudget: Int
     /// False for a server that has turned off `search.allow_expensive_queries`.
     var allowsFuzzyQueries = true
+    /// For the letters of a synonym such as "science fiction", its spellings with and without separators.
+    private var synonymSpellings: [[UInt8]: [[UInt8]]] = [:]
+
+    init(catalog: Catalog, clauseBudget: Int = Self.clauseBudget) {
+        self.catalog = catalog
+        self.clauseBudget = clauseBudget
+        for synonym in catalog.synonyms.joined().map({ TextNormalizer.fold($0) }) {
+            let letters = Words.letters(of: synonym)
+            if letters != synonym { synonymSpellings[letters, default: [letters]].append(synonym) }
+        }
+    }
 
     func query(_ filter: CompiledFilter) throws -> JSON { try counted(filter).query }
 
@@ -54,6 +65,12 @@ struct Queries {
 
     /// None of these queries gives any character a meaning, so there is nothing to escape.
     func query(_ field: Int, _ pattern: TextPattern) -> JSON {
+        if pattern.kind == .joined || pattern.kind == .split, let spellings = synonymSpellings[pattern.bytes] {
+            let literals = spellings.map {
+                TextPattern(bytes: $0, place: pattern.place, endsWord: pattern.endsWord)
+            }
+            return Self.asOneClause(Self.any(literals.map { query(field, $0) }))
+        }
         // The index has no form of a value without its separators, and none in other spellings.
         if pattern.kind == .split || pattern.kind == .alternative { return ["match_none": [:]] }
         if pattern.endsWord, pattern.place != .whole { return query(field, endingWord: pattern) }

@@ -13,8 +13,8 @@ private let server = ProcessInfo.processInfo.environment["TOKEN_SEARCH_OPENSEARC
     .enabled(
         if: server != nil, "Needs a server: set TOKEN_SEARCH_OPENSEARCH_URL to $(scripts/opensearch start)."))
 struct OpenSearchServerTests {
-    private typealias Store = SearchOpenSearchStore<Thing>
-    private static let configuration = SearchOpenSearchConfiguration(timeout: 120, shards: 3, replicas: 0)
+    typealias Store = SearchOpenSearchStore<Thing>
+    static let configuration = SearchOpenSearchConfiguration(timeout: 120, shards: 3, replicas: 0)
     private static let tunings = [
         TokenSearchOpenSearch.Tuning(), .init(window: 7, buckets: 2, bulkBytes: 9000, clauseBudget: 3),
     ]
@@ -28,7 +28,7 @@ struct OpenSearchServerTests {
     }
 
     @discardableResult
-    private func load(
+    func load(
         _ things: some Sequence<Thing>, schema: SearchSchema<Thing> = Thing.schema, tuning: Int = 0,
         replacing: Bool = true
     ) async throws -> Store {
@@ -234,7 +234,8 @@ struct OpenSearchServerTests {
         await expectError(containing: "“even” is a closure") { try await store.ids("is:even") }
     }
 
-    @Test func anIndexOfVersionOneStillAnswers() async throws {
+    /// Puts the index that the first release made behind the alias.
+    func restoreVersionOne() async throws {
         let index = client.index + "-1"
         func send(_ method: String, _ path: String, fixture: String) async throws {
             _ = try await client.send(
@@ -243,6 +244,10 @@ struct OpenSearchServerTests {
         try await send("PUT", index, fixture: "opensearch-v1-index.json")
         try await send("POST", "\(index)/_bulk?refresh=true", fixture: "opensearch-v1-documents.ndjson")
         _ = try await client.send("PUT", "\(index)/_alias/\(client.index)", Data("{}".utf8), as: JSON.self)
+    }
+
+    @Test func anIndexOfVersionOneStillAnswers() async throws {
+        try await restoreVersionOne()
         try await Store(url, schema: Thing.schema, configuration: Self.configuration)
             .expectConformance(holding: Fixtures.things(), seed: 1, searches: 60)
     }
