@@ -47,10 +47,10 @@ package enum Conformance {
     ) async throws -> (got: [String], want: [String]) {
         var options = options
         if backend.isRemote, options.sort == nil {
-            let ranked = try await backend.results(
-                for: query, options: .init(environment: options.environment))
-            let matches = try await plain.results(
-                for: query, options: .init(environment: options.environment))
+            // While typing, a half-typed term is left out, so the matches depend on `suggests`.
+            let whole = SearchOptions(suggests: options.suggests, environment: options.environment)
+            let ranked = try await backend.results(for: query, options: whole)
+            let matches = try await plain.results(for: query, options: whole)
             let ids = [ranked, matches].map { "matches \($0.map(\.id).sorted())" }
             if ids[0] != ids[1] { return ([ids[0]], [ids[1]]) }
             if ranked.records != matches.records { options.sort = SearchSort(by: "delta") }
