@@ -138,7 +138,8 @@ struct Book: Identifiable, Sendable {
 
     @Test(arguments: [
         ("en", "the third last week of july"), ("en", "friday after next"), ("en", "monday 21"),
-        ("en", "labor day 2021"), ("en", "war books more than 2 weeks before today"),
+        ("en", "april of 87"), ("ko", "3월 마지막 월요일"), ("en", "labor day 2021"),
+        ("en", "war books more than 2 weeks before today"),
         ("en", "in 3 days on friday"), ("es", "la última semana de marzo"),
     ])
     func aDateIsReadWholeOrNotAtAll(language: String, phrase: String) {
@@ -149,6 +150,7 @@ struct Book: Identifiable, Sendable {
         ("es", "el cinco de marzo", "added:2024-03-05"), ("de", "ende märz", "added:2024-03-21..2024-03-31"),
         ("pt-BR", "antes de ontem", "added:-2d"), ("it", "quarto trimestre 2018", "added:2018-10..2018-12"),
         ("fr", "13 mars au 15 mars", "added:2024-03-13..2024-03-15"),
+        ("zh-Hans", "2019年4月5日或之前", "added:<=2019-04-05"),
         ("nl", "eerste dinsdag in maart", "added:2024-03-05"),
     ])
     func partsOfPeriodsAreReadInOtherLanguages(language: String, phrase: String, query: String) {

@@ -109,5 +109,6 @@ extension Language {
             .months: "か月 | ヶ月 | ヵ月 | カ月 | か月間 | ヶ月間",
             .quarters: "四半期",
             .years: "年 | 年間",
+            .coming: "今後{0}",
         ])
 }

@@ -4,20 +4,23 @@
 extension PhraseGrammar {
     /// Whether some date among the spans is only a piece of a longer one, which the grammar cannot read.
     func hasDateFragment(_ spans: [PhraseSpan]) -> Bool {
+        let dates = spans.indices.filter { spans[$0].date != nil }
+        if zip(dates, dates.dropFirst()).contains(where: { areRivals(spans[$0...$1]) }) { return true }
         let meaningful = spans.filter { $0.connective != .filler && $0.connective != .during }
         return zip(meaningful, meaningful.dropFirst()).contains { first, second in
             guard !phrase.atoms[first.atoms.upperBound].follows(",") else { return false }
-            let touch = first.atoms.upperBound == second.atoms.lowerBound
-            switch (first.date, second.date) {
-            case (let left?, let right?):
-                let areBounds = left.isOpenEnded && right.isOpenEnded
-                let areYears = touch && left.years != nil && right.years != nil
-                return !areBounds && !areYears && haveSameField(first, second)
-            case (.some, nil): return continues(first, with: second, touching: touch)
-            case (nil, .some): return continues(second, with: first, touching: touch)
-            case (nil, nil): return false
-            }
+            return first.date != nil ? continues(first, with: second) : continues(second, with: first)
         }
+    }
+
+    /// Whether some spans start and end with dates of one field that are neither a list nor two bounds.
+    private func areRivals(_ spans: ArraySlice<PhraseSpan>) -> Bool {
+        guard let first = spans.first, let last = spans.last, let left = first.date, let right = last.date,
+            haveSameField(first, last), !left.isOpenEnded || !right.isOpenEnded
+        else { return false }
+        let isJoined = spans.contains { [.and, .or, .not].contains($0.connective) }
+        let areYears = spans.count == 2 && left.years != nil && right.years != nil
+        return !isJoined && !areYears && !phrase.atoms[first.atoms.upperBound].follows(",")
     }
 
     private func haveSameField(_ first: PhraseSpan, _ second: PhraseSpan) -> Bool {
@@ -28,8 +31,8 @@ extension PhraseGrammar {
     }
 
     /// Whether a word beside a date is one that dates are made of.
-    private func continues(_ date: PhraseSpan, with word: PhraseSpan, touching: Bool) -> Bool {
-        guard word.isWord else { return false }
+    private func continues(_ date: PhraseSpan, with word: PhraseSpan) -> Bool {
+        guard date.date != nil, word.isWord else { return false }
         let start = word.atoms.lowerBound
         let lexicon = phrase.lexicon
         func isWhole<Value>(_ match: PhraseMatch<Value>) -> Bool { match.end == word.atoms.upperBound }
@@ -41,7 +44,12 @@ extension PhraseGrammar {
         if dates.ordinals(at: start).contains(where: isWhole) { return true }
         // A number is likelier a name, as in "flight 7 last week", unless it stands by a month or a weekday.
         let isSmallNumber = dates.integers(at: start).contains { isWhole($0) && $0.value < 100 }
-        return touching && isSmallNumber && date.atoms.contains(where: namesMonthOrWeekday)
+        let isShortDate =
+            word.atoms.count == 2
+            && phrase.atoms[word.atoms].allSatisfy { $0.text.count <= 2 && $0.kind == .digits }
+        // "flight 7 on Friday" is no date, and "April of 87" is.
+        let isBeside = word.atoms.upperBound >= date.atoms.lowerBound
+        return isBeside && (isSmallNumber || isShortDate) && date.atoms.contains(where: namesMonthOrWeekday)
     }
 
     private func namesMonthOrWeekday(at position: Int) -> Bool {
