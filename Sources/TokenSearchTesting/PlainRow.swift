@@ -57,9 +57,13 @@ extension TextPattern {
 
     private func end(of needle: [Unicode.Scalar], in value: [Unicode.Scalar], from start: Int) -> Int? {
         let skipsSeparators = kind != .literal && kind != .alternative
-        let read = value.indices[start...].filter { !skipsSeparators || !value[$0].isSeparator }.prefix(
-            needle.count)
-        return read.map { value[$0] } == needle ? read.last.map { $0 + 1 } : nil
+        var position = start
+        for scalar in needle {
+            while skipsSeparators, position < value.count, value[position].isSeparator { position += 1 }
+            guard position < value.count, value[position] == scalar else { return nil }
+            position += 1
+        }
+        return position
     }
 }
 
