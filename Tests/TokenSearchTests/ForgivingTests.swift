@@ -162,7 +162,34 @@ extension SearchIndex<Thing> {
         #expect(ways.map(\.query) == ["north warehouse"] && ways.first?.count == 1)
     }
 
+    @Test func aWholeValueWithAnotherNumeralComesAfterTheTypedOneAndBeforeLongerNumbers() {
+        let index = index(["Part 25", "Part Two of Three", "Part II", "Part 2: The End"])
+        #expect(index.names("part 2") == ["Part 2: The End", "Part II", "Part 25", "Part Two of Three"])
+    }
+
     // MARK: Against the plain twin
+
+    @Test func typingKeyByKeyFindsWhatFreshSearchesFind() {
+        var random = Seeded(11)
+        let names = [
+            "Red Berry", "Redberries", "Red-Ber Ries", "Knife", "Müller", "Re D Berr", "Part Two", "Part 21",
+            "서울 역",
+        ]
+        let records = (0..<120).map { id in
+            Thing(id: id, name: random.pick(names) + " " + random.pick(names), owner: random.pick(names))
+        }
+        let indexes = [true, false].map {
+            SearchIndex(records, schema: Thing.schema.forgiving(), tuning: .small(segment: 70, reuse: $0))
+        }
+        for query in [
+            "redberries", "knives mueller", "berries part 21", "redberrypart", "parttwo ㅅㅇ", "red -knife",
+        ] {
+            for typed in (1...query.count).map({ String(query.prefix($0)) }) {
+                let found = indexes.map { $0.search(typed).map(\.id) }
+                #expect(found[0] == found[1], "\(typed)")
+            }
+        }
+    }
 
     @Test(arguments: [
         (1, Tuning()), (2, .small(segment: 70)), (3, .small(postings: .max)), (4, .small(reuse: false)),

@@ -11,7 +11,7 @@ extension FilterCompiler {
         if let last = words.lastIndex(where: { $0 != nil }) { words[last]?.isLast = true }
         for index in words.indices {
             guard var word = words[index], word.isForgiving else { continue }
-            word.otherForms = otherForms(of: word, language: texts[index].language, isFirst: index == 0)
+            addOtherForms(to: &word, language: texts[index].language, isFirst: index == 0)
             word.otherForms += synonyms(ofWordAt: index, in: words)
             word.joins = [index - 1, index].compactMap { join(at: $0, in: words) }
             if word.fields == catalog.searchedFields, let number = Double(decimal: word.typed.text) {
@@ -34,18 +34,18 @@ extension FilterCompiler {
         return .anyOf(filters)
     }
 
-    private func otherForms(of word: TypedWord, language: String?, isFirst: Bool) -> [TextPattern] {
+    private func addOtherForms(to word: inout TypedWord, language: String?, isFirst: Bool) {
         let forms = WordForms.of(language ?? "en")
         let text = word.letters.isEmpty ? word.typed.bytes : word.letters
         // I, V and X are numerals after a name, as in "rocky v", and else a pronoun or an initial.
         func isLoneLetter(_ form: [UInt8]) -> Bool { form.count == 1 && form[0] >= UInt8(ascii: "a") }
-        let equivalents =
+        word.equivalents =
             isFirst && isLoneLetter(text)
             ? [] : forms.equivalents(of: text).filter { !isFirst || !isLoneLetter($0) }
         let inflections = forms.inflections(of: text).map {
             TextPattern(bytes: $0, place: .wordStart, endsWord: true)
         }
-        return inflections + equivalents.map(Self.wholeWords)
+        word.otherForms = inflections + word.equivalents.map(Self.wholeWords)
     }
 
     /// The synonyms of each entry that the words around `index` spell out.

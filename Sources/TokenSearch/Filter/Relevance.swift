@@ -4,7 +4,7 @@
 /// Records in no tier follow by their ``cost(of:)``. Equals go by the app's rank, then by the shorter value.
 package struct Relevance: Equatable, Sendable {
     /// More words than this change the order too little to repay the work.
-    private static let mostWords = 12
+    fileprivate static let mostWords = 12
 
     package let words: [TypedWord]
     /// Whether records in no tier are ordered by their cost. If not, they keep the source order.
@@ -56,7 +56,8 @@ package struct Relevance: Equatable, Sendable {
     }
 
     fileprivate enum Tier: Int, CaseIterable {
-        case whole, wholeJoined, firstWord, firstWordJoined, start, laterWord, wordStart, otherForm, inside
+        case whole, wholeJoined, firstWord, firstWordJoined, wholeEquivalent, start, laterWord, wordStart,
+            otherForm, inside
 
         /// Whether only a forgiving search has this tier. It tells finished words from their starts.
         var isForgiving: Bool { self != .whole && self != .start && self != .wordStart && self != .inside }
@@ -70,18 +71,30 @@ extension TypedWord {
         let bytes = Array(words.map(\.typed.bytes).joined(separator: [0x20]))
         self.init(TextPattern(bytes: bytes, place: .anywhere), fields: words[0].fields)
         isForgiving = words.allSatisfy(\.isForgiving)
+        for (index, word) in words.prefix(Relevance.mostWords).enumerated() {
+            equivalents += word.equivalents.map {
+                words[..<index].flatMap(\.letters) + Words.letters(of: $0)
+                    + words[(index + 1)...].flatMap(\.letters)
+            }
+        }
     }
 
     fileprivate func patterns(_ tier: Relevance.Tier, in field: FieldInfo) -> [TextPattern] {
         func finished(_ pattern: TextPattern?) -> [TextPattern] {
             pattern.map { [TextPattern(bytes: $0.bytes, place: .start, kind: $0.kind, endsWord: true)] } ?? []
         }
+        let isPhrase = isForgiving && typed.bytes.contains(0x20)
         let patterns: [TextPattern] =
             switch tier {
             case .whole: [typed.at(.whole)]
             case .wholeJoined: finished(joined).map { $0.at(.whole) }
             case .firstWord: finished(typed)
             case .firstWordJoined: finished(joined)
+            case .wholeEquivalent:
+                // "year 1" means Year One before it means Year 1942.
+                (isPhrase ? equivalents : []).filter { !$0.isEmpty }.map {
+                    TextPattern(bytes: $0, place: .whole, kind: .joined, endsWord: true)
+                }
             case .start: [typed.at(.start)]
             case .laterWord: finished(typed).map { $0.at(.wordStart) }
             case .wordStart: [typed.at(.wordStart)]

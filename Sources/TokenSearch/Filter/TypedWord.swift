@@ -34,6 +34,8 @@ package struct TypedWord: Equatable, Sendable {
     package var letters: [UInt8]
     /// Whole words that mean the same: plurals, numerals and synonyms.
     package var otherForms: [TextPattern] = []
+    /// The other ways to write this number or "and"; for a phrase, its letters with one word written so.
+    var equivalents: [[UInt8]] = []
     /// The word joined to the one before it and to the one after it.
     var joins: [TextPattern] = []
     /// The word as a number, and the fields to compare it with.

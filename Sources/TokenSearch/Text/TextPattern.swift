@@ -72,7 +72,8 @@ package struct TextPattern: Hashable, Sendable {
 
     /// Whether every value that matches this pattern matches `other` too. It may miss such a case.
     func implies(_ other: TextPattern) -> Bool {
-        guard isPlain, other.isPlain else { return self == other }
+        let areLiteral = kind == other.kind && (kind == .literal || kind == .alternative)
+        guard areLiteral, !other.endsWord else { return self == other }
         guard place <= other.place else { return false }
         return other.place == .whole ? bytes == other.bytes : bytes.starts(with: other.bytes)
     }

@@ -62,9 +62,14 @@ final class Evaluator {
         let conditions = filter.conditions
         guard !conditions.isEmpty else { return everything }
         let known = store.tuning.reusesMatches ? store.cache.start(for: conditions) : nil
-        let (start, remaining) = known ?? (everything, conditions)
-        guard !remaining.isEmpty, start.count > 0 else { return start }
-        let found = narrow(start, to: .all(remaining))
+        let start = known ?? MatchCache.Start(matches: everything, remaining: conditions)
+        guard !start.remaining.isEmpty else { return start.matches }
+        var found = narrow(start.matches, to: .all(start.remaining))
+        if !start.newSpellings.isEmpty, case let others = narrow(everything, to: .any(start.newSpellings)),
+            others.count > 0
+        {
+            found = Matches(zip(found.rows, narrow(others, to: filter).rows).map { $0.union($1) })
+        }
         if store.tuning.reusesMatches {
             store.cache.store(found, for: conditions, isOnlyCounted: isOnlyCounted)
         }
@@ -75,6 +80,7 @@ final class Evaluator {
     func narrow(_ start: Matches, to filter: CompiledFilter) -> Matches {
         guard start.count > 0 else { return start }
         let test = prepare(filter)
+        if case .any(let tests) = test, tests.isEmpty { return Matches(start.rows.map { _ in RowSet() }) }
         let isSlow = test.cost > 2 || store.tuning.postingsThreshold == .max
         return Matches(
             mapSegments(rows: isSlow ? start.count : 0) { rows(passing: test, among: start.rows[$0], in: $0) }

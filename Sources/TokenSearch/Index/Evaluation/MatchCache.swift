@@ -16,21 +16,39 @@ final class MatchCache: Sendable {
     /// The most recently used is last.
     private let entries = Locked<[Entry]>([])
 
-    /// The fewest known rows that hold all matches of `conditions`, and the conditions still to be tested.
-    func start(for conditions: [CompiledFilter]) -> (matches: Matches, remaining: [CompiledFilter])? {
+    /// Known rows to narrow, in place of all rows.
+    struct Start {
+        var matches: Matches
+        /// The conditions still to be tested.
+        var remaining: [CompiledFilter] = []
+        /// A match outside these rows matches one of these: `comedies` finds Comedy, which `comedie` did not.
+        var newSpellings: [CompiledFilter] = []
+    }
+
+    /// The fewest known rows that hold the matches of `conditions`.
+    func start(for conditions: [CompiledFilter]) -> Start? {
         entries.withValue { entries in
             // Each of thousands of facets may ask with the same filter.
-            if let last = entries.last, last.conditions == conditions { return (last.matches, []) }
-            var best: (index: Int, remaining: [CompiledFilter], cost: Int)?
+            if let last = entries.last, last.conditions == conditions { return Start(matches: last.matches) }
+            var best: (index: Int, cost: Int)?
             for (index, entry) in entries.enumerated()
-            where entry.conditions.allSatisfy({ known in conditions.contains { $0.implies(known) } }) {
-                let remaining = conditions.filter { !entry.conditions.contains($0) }
-                let cost = remaining.isEmpty ? -1 : entry.matches.count
-                if cost <= best?.cost ?? .max { best = (index, remaining, cost) }
+            where entry.conditions.allSatisfy({ known in conditions.contains { $0.continues(known) } }) {
+                let cost = conditions.allSatisfy(entry.conditions.contains) ? -1 : entry.matches.count
+                if cost <= best?.cost ?? .max { best = (index, cost) }
             }
             guard let best else { return nil }
-            entries.append(entries.remove(at: best.index))
-            return (entries[entries.count - 1].matches, best.remaining)
+            let entry = entries.remove(at: best.index)
+            entries.append(entry)
+            var start = Start(
+                matches: entry.matches, remaining: conditions.filter { !entry.conditions.contains($0) })
+            for known in entry.conditions where !conditions.contains(known) {
+                let alternatives = conditions.first { $0.continues(known) }?.alternatives ?? []
+                let earlier = known.alternatives
+                // With very many fields, each alternative has been compared with its like already.
+                guard alternatives.count <= CompiledFilter.mostCompared else { continue }
+                start.newSpellings += alternatives.filter { !$0.implies(anyOf: earlier) }
+            }
+            return start
         }
     }
 
@@ -46,14 +64,41 @@ final class MatchCache: Sendable {
 }
 
 extension CompiledFilter {
-    /// True only if every match of this filter matches `other`. It may miss such a case.
-    fileprivate func implies(_ other: CompiledFilter) -> Bool {
-        switch (self, other) {
-        case (.text(let field, let pattern), .text(let otherField, let otherPattern)):
-            field == otherField && pattern.implies(otherPattern)
-        case (.any(let filters), .any(let others)) where filters.count == others.count:
-            zip(filters, others).allSatisfy { $0.implies($1) }
-        default: self == other
+    /// Whether this is `earlier`, or its text with more letters typed.
+    fileprivate func continues(_ earlier: CompiledFilter) -> Bool {
+        switch (self, earlier) {
+        case (.text(let field, let pattern), .text(let earlierField, let earlierPattern)):
+            field == earlierField && pattern.implies(earlierPattern)
+        case (.any(let filters), .any(let others)) where filters.count > Self.mostCompared:
+            filters.count == others.count && zip(filters, others).allSatisfy { $0.implies(anyOf: [$1]) }
+        case (.any(let filters), .any(let others)) where !filters.isEmpty && !others.isEmpty:
+            // A word's first alternative is its spelling as typed.
+            if case .text(_, let pattern) = filters[0], pattern.place != .whole {
+                filters[0].continues(others[0])
+            } else {
+                self == earlier
+            }
+        default: self == earlier
+        }
+    }
+
+    /// Comparing each alternative with each takes the square of their number.
+    fileprivate static let mostCompared = 32
+
+    /// True only if every match of this filter matches one of `others`. It may miss such a case.
+    fileprivate func implies(anyOf others: [CompiledFilter]) -> Bool {
+        guard case .text(let field, let pattern) = self else { return others.contains(self) }
+        func has(_ test: (TextPattern) -> Bool) -> Bool {
+            others.contains { if case .text(field, let other) = $0 { test(other) } else { false } }
+        }
+        guard pattern.kind == .split, !pattern.endsWord else { return has(pattern.implies) }
+        // The start of a split match is split too, or else it stands in the value as it is.
+        return has { split in
+            split == pattern
+                || (split.kind == .split && !split.endsWord && split.place == pattern.place
+                    && split.bytes.count >= TextMatcher.shortestAcrossSpace.endingMidWord
+                    && pattern.bytes.starts(with: split.bytes) && split.place == .wordStart
+                    && has(TextPattern(bytes: split.bytes, place: .wordStart).implies))
         }
     }
 

@@ -18,6 +18,7 @@ final class SlipCorrector {
     private var sureRows: [Matches] = []
     /// What the index's dictionary has given for each word, and within which limit.
     private var known: [Int: (limit: Int, words: Set<WordDictionary.Near>)] = [:]
+    private var gathered: (rows: Matches, fields: [Int], words: WordDictionary)?
     private var best: SlipSearch.Candidate?
     private var steps = 0
 
@@ -141,7 +142,12 @@ final class SlipCorrector {
         guard let dictionary = store.words,
             store.estimatedBytes(of: fields, rows: rows.count) > dictionary.count / 8
         else {
-            return lookUp(in: WordDictionary { store.collectWords(of: fields, among: rows.rows, into: &$0) })
+            if let gathered, gathered.rows === rows, gathered.fields == fields {
+                return lookUp(in: gathered.words)
+            }
+            let words = WordDictionary { store.collectWords(of: fields, among: rows.rows, into: &$0) }
+            gathered = (rows, fields, words)
+            return lookUp(in: words)
         }
         if let known = known[word], known.limit >= limit { return known.words }
         let words = lookUp(in: dictionary)
