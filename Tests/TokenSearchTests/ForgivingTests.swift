@@ -169,6 +169,24 @@ extension SearchIndex<Thing> {
 
     // MARK: Against the plain twin
 
+    @Test func respellingFromListedWordsAgreesWithRespellingFromText() {
+        var random = Seeded(12)
+        var records = random.things(150)
+        var listed = SearchIndex(records, schema: Thing.schema.forgiving(), tuning: .small(reuse: false))
+        for id in 0..<8 {
+            records[id] = random.thing(id: id)
+            listed.upsert(records[id])
+        }
+        let scanned = SearchIndex(records, schema: Thing.schema)
+        var exact = SearchOptions()
+        exact.isExact = true
+        let ways = (0..<80).map { _ in random.slip(in: records) }.map { query in
+            [listed, scanned].map { $0.search(query, options: exact).waysOut.map(\.label) }
+        }
+        #expect(
+            ways.allSatisfy { $0[0] == $0[1] } && ways.count { $0[0].contains { $0.hasPrefix("Did") } } > 10)
+    }
+
     @Test func typingKeyByKeyFindsWhatFreshSearchesFind() {
         var random = Seeded(11)
         let names = [
@@ -189,6 +207,9 @@ extension SearchIndex<Thing> {
                 #expect(found[0] == found[1], "\(typed)")
             }
         }
+        // Deleting a word must not keep the narrower matches of both.
+        let fresh = SearchIndex(records, schema: Thing.schema.forgiving())
+        #expect(fresh.search(#""berrie" berries"#).total < fresh.search("berries").total)
     }
 
     @Test(arguments: [

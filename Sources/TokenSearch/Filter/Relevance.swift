@@ -161,7 +161,7 @@ extension Relevance {
         var total = (cost: 0, length: 0)
         var firstField: Int?
         while open != 0 {
-            var best = (gain: 0, order: 0, words: 0, index: 0)
+            var best = (gain: 0, order: Int64(0), words: 0, index: 0)
             for index in values.indices {
                 var gain = -spread - (values[index].isCovered ? 0 : untyped)
                 var words = 0
@@ -170,7 +170,8 @@ extension Relevance {
                     words |= 1 << word
                 }
                 // The order of a record's tags must not matter.
-                let order = values[index].field << 44 | values[index].length << 12 | words
+                let order =
+                    Int64(values[index].field) << 44 | Int64(values[index].length) << 12 | Int64(words)
                 if gain > best.gain || (gain == best.gain && order < best.order) {
                     best = (gain, order, words, index)
                 }

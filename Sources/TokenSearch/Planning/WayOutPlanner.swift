@@ -20,7 +20,10 @@ final class WayOutPlanner {
 
     static func plan(_ context: SearchContext, _ parsed: ParsedInput) -> WayOutPlanner {
         let planner = WayOutPlanner(context)
-        let parts = (tokenParts(context, parsed) + textParts(context, parsed)).suffix(mostRemovals)
+        // Each forgiving word has many spellings, which every try works out again.
+        let isLong = context.resolver.isForgiving && parsed.textLexemes.count > 2 * mostRemovals
+        let parts = (tokenParts(context, parsed) + textParts(context, parsed)).suffix(
+            isLong ? 1 : mostRemovals)
         for part in parts {
             planner.attempt(part, with: nil, label: context.strings(.remove, part.label)) {
                 planner.removals.append($0)

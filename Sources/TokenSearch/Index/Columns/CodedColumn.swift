@@ -110,19 +110,19 @@ struct CodedColumn: Sendable {
         rows.filter { row in entries(of: row).contains { code(at: $0) != 0 } }
     }
 
-    /// Adds one to the count of each code of each row. What happens to the count of code 0 means nothing.
-    func tally(_ rows: RowSet, into counts: inout [Int32]) {
+    /// Adds `step` to the count of each code of each row. What happens to the count of code 0 means nothing.
+    func tally(_ rows: RowSet, by step: Int32 = 1, into counts: inout [Int32]) {
         guard let postings, stale.isEmpty, postings.rowCount == rowCount,
             rows.count * 2 > rowCount + postings.allSets.count * 2
-        else { return tally(rows, by: 1, into: &counts) }
+        else { return tallyEach(rows, by: step, into: &counts) }
         // When most rows match, counting all and then taking off the others is less work.
         for set in postings.allSets {
-            counts[Int(postings.key(ofSet: set))] += Int32(postings.count(ofSet: set))
+            counts[Int(postings.key(ofSet: set))] += step * Int32(postings.count(ofSet: set))
         }
-        tally(RowSet(allBelow: rowCount).subtracting(rows), by: -1, into: &counts)
+        tallyEach(RowSet(allBelow: rowCount).subtracting(rows), by: -step, into: &counts)
     }
 
-    private func tally(_ rows: RowSet, by step: Int32, into counts: inout [Int32]) {
+    private func tallyEach(_ rows: RowSet, by step: Int32, into counts: inout [Int32]) {
         counts.withUnsafeMutableBufferPointer { counts in
             guard high.isEmpty else { return rows.visit { visitCodes(of: $0) { counts[Int($0)] &+= step } } }
             low.withUnsafeBufferPointer { low in

@@ -105,14 +105,32 @@ struct TextColumn: Sendable {
         return (found, false)
     }
 
-    /// Checks candidates, but for those that a common word vouches for.
+    /// Checks candidates, by their words if those are listed and else by their text.
     private func confirm(_ rows: RowSet, against pattern: TextPattern, with postings: TextPostings) -> RowSet
     {
         guard !rows.isEmpty,
-            let sure = postings.commonWords?.rows(
+            let inOneWord = postings.exactWords?.rows(
                 matching: pattern, insteadOfReading: rows.count * values.meanLength)
         else { return check(rows, against: pattern) }
-        return sure.intersection(rows).union(check(rows.subtracting(sure), against: pattern))
+        let sure = inOneWord.intersection(rows)
+        guard pattern.kind != .literal else { return sure }
+        let inSeveral =
+            postings.words?.rows(
+                spelling: pattern.bytes, asOneWord: false, asSeveral: true,
+                acrossSpaces: pattern.kind != .punctuated) ?? rows
+        return sure.union(check(inSeveral.intersection(rows).subtracting(sure), against: pattern))
+    }
+
+    /// Shows `spelling` the words of some rows, if they are listed. Returns the rows that it has yet to see.
+    ///
+    /// Respelling from long text is slow, so the first try has the words listed for the next.
+    func offerWords(of rows: RowSet, to spelling: inout Spelling) -> RowSet {
+        guard let words = postings?.exactWords else {
+            if stale.isEmpty { postings?.listWords(of: values) }
+            return rows
+        }
+        words.offer(among: rows.subtracting(stale), to: &spelling)
+        return stale.intersection(rows)
     }
 
     /// A cheap superset of the rows that match a plain pattern.

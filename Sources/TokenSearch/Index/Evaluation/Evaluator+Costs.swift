@@ -5,6 +5,8 @@ extension Evaluator {
     /// The graded values of one field, for the rows of one segment.
     private struct GradedField {
         var column: Segment.Column
+        /// Reading these through the column would copy them for each row.
+        var codes: CodedColumn
         var values: [Relevance.Value]
         /// For a category or tags field, each code's place in `values`, counted from 1. Empty for text.
         var slots: [Int32] = []
@@ -33,10 +35,11 @@ extension Evaluator {
             var graded = fields.indices.map { index in
                 let column = columns[fields[index]]
                 if let choice = choices[index] {
-                    return GradedField(column: column, values: choice.values, slots: choice.slots)
+                    return GradedField(
+                        column: column, codes: column.codes, values: choice.values, slots: choice.slots)
                 }
                 return GradedField(
-                    column: column,
+                    column: column, codes: column.codes,
                     values: grade(
                         column.text, at: column.positions(of: rows), field: fields[index], by: matches[index])
                 )
@@ -69,7 +72,7 @@ extension Evaluator {
         }
         let first = values.count
         var siblings = 0
-        field.column.codes.visitCodes(of: position) { code in
+        field.codes.visitCodes(of: position) { code in
             siblings += 1
             let slot = Int(field.slots[Int(code)])
             if slot > 0 { values.append(field.values[slot - 1]) }
@@ -84,7 +87,8 @@ extension Evaluator {
         let count = store.dictionaries[field].count
         var present = [UInt64](repeating: 0, count: (count + 63) >> 6)
         visitColumns(field, among: rows) { column, positions, _ in
-            positions.visit { column.codes.visitCodes(of: $0) { present[Int($0 >> 6)] |= 1 &<< UInt64($0) } }
+            let codes = column.codes
+            positions.visit { codes.visitCodes(of: $0) { present[Int($0 >> 6)] |= 1 &<< UInt64($0) } }
         }
         var values: [Relevance.Value] = []
         var slots = [Int32](repeating: 0, count: count)

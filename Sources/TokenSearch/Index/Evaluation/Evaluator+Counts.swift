@@ -34,9 +34,12 @@ extension Evaluator {
         let totals = store.dictionaries[field].counts
         guard matches.count < store.liveCount else { return totals }
         if let known = matches.tallies.withValue({ $0[field] }) { return known }
-        var counts = [Int32](repeating: 0, count: totals.count)
-        visitColumns(field, among: matches.rows) { column, positions, _ in
-            column.codes.tally(positions, into: &counts)
+        // When most rows match, taking the others off the totals is less work.
+        let isMost = matches.count * 2 > store.liveCount
+        var counts = isMost ? totals : [Int32](repeating: 0, count: totals.count)
+        let rows = isMost ? zip(everything.rows, matches.rows).map { $0.subtracting($1) } : matches.rows
+        visitColumns(field, among: rows) { column, positions, _ in
+            column.codes.tally(positions, by: isMost ? -1 : 1, into: &counts)
         }
         matches.tallies.withValue { $0[field] = counts }
         return counts
@@ -58,9 +61,10 @@ extension Evaluator {
             for field in request.fields where store.fields[field].kind == .text {
                 let found = mapSegments(rows: matches.count) { segment in
                     let column = store.segments[segment].columns[field]
-                    let positions = sieve.rows(
-                        of: column.text, among: column.positions(of: matches.rows[segment]))
                     var spelling = stage
+                    let unseen = column.text.offerWords(
+                        of: column.positions(of: matches.rows[segment]), to: &spelling)
+                    let positions = sieve.rows(of: column.text, among: unseen)
                     column.text.values.withValues { values in
                         positions.visit { spelling.consider(values[$0]) }
                     }

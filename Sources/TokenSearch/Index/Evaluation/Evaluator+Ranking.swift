@@ -24,6 +24,7 @@ extension Evaluator {
         }
         let ranks = kind.isChoice ? ranksOfCodes(field) : []
         visitColumns(field, among: page.unranked) { column, positions, firstRow in
+            let codes = column.codes
             column.text.values.withValues { text in
                 positions.visit { position in
                     var key: UInt64?
@@ -33,7 +34,7 @@ extension Evaluator {
                             key = head.reduce(0) { $0 << 8 | UInt64($1) } << (64 - 8 * head.count)
                         }
                     } else if kind.isChoice {
-                        column.codes.visitCodes(of: position) { key = min(key ?? .max, ranks[Int($0)]) }
+                        codes.visitCodes(of: position) { key = min(key ?? .max, ranks[Int($0)]) }
                     } else if case let number = column.numbers.values[position], !number.isNaN {
                         key = number.sortKey
                     }

@@ -80,9 +80,10 @@ extension Evaluator {
             var best = TopK(limit: page.missing)
             visitColumns(field, among: page.unranked) { column, positions, firstRow in
                 let ranks = rankKeys(rank, firstRow: firstRow)
-                column.codes.rows(withAnyOf: wanted, among: positions).visit { position in
+                let coded = column.codes
+                coded.rows(withAnyOf: wanted, among: positions).visit { position in
                     var length = Int.max
-                    column.codes.visitCodes(of: position) {
+                    coded.visitCodes(of: position) {
                         if wanted.contains($0) { length = min(length, values.range(Int($0)).count) }
                     }
                     let row = column.row(at: position)

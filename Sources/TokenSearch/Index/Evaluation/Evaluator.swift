@@ -63,7 +63,7 @@ final class Evaluator {
         guard !conditions.isEmpty else { return everything }
         let known = store.tuning.reusesMatches ? store.cache.start(for: conditions) : nil
         let start = known ?? MatchCache.Start(matches: everything, remaining: conditions)
-        guard !start.remaining.isEmpty else { return start.matches }
+        guard !start.remaining.isEmpty || !start.newSpellings.isEmpty else { return start.matches }
         var found = narrow(start.matches, to: .all(start.remaining))
         if !start.newSpellings.isEmpty, case let others = narrow(everything, to: .any(start.newSpellings)),
             others.count > 0

@@ -10,7 +10,8 @@ extension ColumnStore {
                 if self.fields[field].kind == .text {
                     column.text.values.withValues { values in positions.visit { collector.add(values[$0]) } }
                 } else {
-                    positions.visit { column.codes.visitCodes(of: $0) { codes.insert($0) } }
+                    let coded = column.codes
+                    positions.visit { coded.visitCodes(of: $0) { codes.insert($0) } }
                 }
             }
             guard !codes.isEmpty else { continue }

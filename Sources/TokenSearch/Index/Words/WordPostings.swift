@@ -83,7 +83,7 @@ struct WordPostings: Sendable {
 
 extension WordPostings {
     init(from reader: inout IndexReader, maximumRowCount: Int) throws {
-        postings = try Postings(from: &reader, maximumRowCount: maximumRowCount, keysBelow: 1 << 31)
+        postings = try Postings(from: &reader, maximumRowCount: maximumRowCount, keysBelow: .max)
     }
 
     func write(to writer: inout IndexWriter) { postings.write(to: &writer) }
