@@ -66,6 +66,15 @@ private struct Relay<Record: Sendable>: SearchSource {
         #expect(session.offered.first?.tokens.map(\.shortLabel) == ["Unread", "From: Anna Berg"])
     }
 
+    @Test func aPhraseThatFindsNothingOffersToLeaveOutOneOfItsTerms() async throws {
+        let session = SearchSession(index)
+        await session.typeAndWait("unread from john in 1999")
+        let way = try #require(session.results.waysOut.first { $0.label == "Remove 1999" })
+        session.send(.pickedWayOut(way))
+        await session.settled()
+        #expect(session.shown == "[Unread] [From: John Smith] " && session.results.total == way.count)
+    }
+
     @Test func aTypedNameKeepsItsResultsAfterReturn() async {
         let session = SearchSession(index)
         await session.typeAndWait("from:smith")

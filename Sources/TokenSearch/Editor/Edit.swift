@@ -197,6 +197,7 @@ struct Edit {
     private mutating func take(_ wayOut: SearchWayOut) {
         switch wayOut.change {
         case .text(let old, let new): if state.text == old { state.setText(new) }
+        case .reading(let reading, let queryText): take(reading, queryText: queryText)
         case .token(let id, let replacement):
             guard let index = state.index(of: id), canDelete(state.tokens[index]) else { return }
             state.replaceToken(at: index, with: replacement)

@@ -117,8 +117,6 @@ extension SearchStrings.Key {
     public static let cancel = Self("cancel")
     /// The button that lists more of something.
     public static let showMore = Self("showMore")
-    /// The button that removes the tokens.
-    public static let clearFilters = Self("clearFilters")
 
     // MARK: Screen readers
 

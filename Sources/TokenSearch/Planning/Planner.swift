@@ -89,7 +89,9 @@ final class Planner {
         case .searchCorrected: searchCorrected()
         case .readPhrase: searchReading()
         case .findWaysOut:
-            if input.wantsResults, metadata.total == 0 { waysOut = WayOutPlanner.plan(context, searched) }
+            if input.wantsResults, metadata.total == 0 {
+                waysOut = WayOutPlanner.plan(context, searched, phrases: phrases)
+            }
         case .respellTogether: waysOut?.respellTogether(searched)
         }
     }

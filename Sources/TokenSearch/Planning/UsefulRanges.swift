@@ -32,7 +32,9 @@ extension Term.Value {
             exponent < 0
                 ? Double(step) * factor / pow(10, -exponent) : Double(step) * factor * pow(10, exponent)
         }
-        guard let first = Int(exactly: floor(least / bound(1))), first.magnitude < 1 << 52 else { return [] }
+        guard let first = Int(exactly: floor(least / bound(1))),
+            Double(first.magnitude) < min(0x1p52, Double(Int.max / 2))
+        else { return [] }
         let bounds = (first...first + 8).map(bound).filter { $0 > least && $0 <= greatest }
         guard let lowest = bounds.first, let highest = bounds.last else { return [] }
         if bound(1) <= 1 { return bounds.reversed().map { .compared(.atLeast, $0.queryText) } }

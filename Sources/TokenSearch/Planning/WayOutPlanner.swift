@@ -18,8 +18,16 @@ final class WayOutPlanner {
 
     private init(_ context: SearchContext) { self.context = context }
 
-    static func plan(_ context: SearchContext, _ parsed: ParsedInput) -> WayOutPlanner {
+    static func plan(_ context: SearchContext, _ parsed: ParsedInput, phrases: PhrasePlanner?)
+        -> WayOutPlanner
+    {
         let planner = WayOutPlanner(context)
+        for (removed, query, change) in phrases?.loosenedReadings ?? [] {
+            let part = Part(term: query, label: removed) { _ in (query, change) }
+            planner.attempt(part, with: nil, label: context.strings(.remove, removed)) {
+                planner.removals.append($0)
+            }
+        }
         // Each forgiving word has many spellings, which every try works out again.
         let isLong = context.resolver.isForgiving && parsed.textLexemes.count > 2 * mostRemovals
         let parts = (tokenParts(context, parsed) + textParts(context, parsed)).suffix(
@@ -34,7 +42,11 @@ final class WayOutPlanner {
         return planner
     }
 
-    func finish() -> [SearchWayOut] { respellings + removals }
+    func finish() -> [SearchWayOut] {
+        // A word that is also a term of the reading may have been tried twice.
+        var seen = Set<SearchWayOut.ID>()
+        return (respellings + removals).filter { seen.insert($0.id).inserted }
+    }
 
     /// When no single change helps, as with two misspelt words, this respells every word that finds nothing.
     func respellTogether(_ parsed: ParsedInput) {

@@ -5,6 +5,8 @@ public struct SearchWayOut: Identifiable, Hashable, Sendable {
         case token(SearchToken.ID, replacement: SearchToken?)
         /// Sets the text, if it still is what it was.
         case text(from: String, to: String)
+        /// Takes the reading of a phrase that has one term left out.
+        case reading(SearchSuggestion.PhraseEdit, queryText: String)
     }
 
     /// What to show, such as "Remove Comedy" or "Did you mean depot?".

@@ -54,7 +54,7 @@ struct AmountFormat {
 
     /// "1.5M", for a round number whose zeros would be hard to count.
     private func compact(_ value: Double) -> String? {
-        guard let whole = Int(exactly: value), (10_000..<1_000_000_000_000).contains(whole.magnitude) else {
+        guard let whole = Int64(exactly: value), (10_000..<1_000_000_000_000).contains(whole.magnitude) else {
             return nil
         }
         guard String(whole.magnitude).dropFirst(3).allSatisfy({ $0 == "0" }) else { return nil }
@@ -64,10 +64,10 @@ struct AmountFormat {
     }
 
     private func bytes(_ value: Double) -> String {
-        let binary: [(scale: Int, symbol: String)] = [
+        let binary: [(scale: Int64, symbol: String)] = [
             (1 << 40, "TiB"), (1 << 30, "GiB"), (1 << 20, "MiB"), (1 << 10, "KiB"),
         ]
-        guard let count = Int(exactly: value), count > 0 else { return plain(value) + " B" }
+        guard let count = Int64(exactly: value), count > 0 else { return plain(value) + " B" }
         let decimal = symbols.byteUnits.first { count >= $0.scale }
         let exact = decimal.flatMap { count.isMultiple(of: $0.scale / 100) ? $0 : nil }
         let fitting = exact ?? binary.first { count.isMultiple(of: $0.scale) } ?? (1, "B")

@@ -53,13 +53,14 @@ struct WrittenAmount {
 
 /// A locale's words for large numbers and for bytes, found by having Foundation format samples.
 struct NumberSymbols {
-    private(set) var scales = [
+    // `Int` has 32 bits on many watches.
+    private(set) var scales: [String: Int64] = [
         "k": 1000, "thousand": 1000, "m": 1_000_000, "million": 1_000_000, "b": 1_000_000_000,
         "bn": 1_000_000_000, "billion": 1_000_000_000, "hundred": 100,
     ]
-    private(set) var byteScales = ["b": 1, "byte": 1, "bytes": 1]
+    private(set) var byteScales: [String: Int64] = ["b": 1, "byte": 1, "bytes": 1]
     /// As chips show them, the largest first.
-    private(set) var byteUnits: [(scale: Int, symbol: String)] = []
+    private(set) var byteUnits: [(scale: Int64, symbol: String)] = []
 
     private static let cache = SmallCache<String, NumberSymbols>()
     private static let currencySigns = SmallCache<[String], Set<String>>()
@@ -84,11 +85,11 @@ struct NumberSymbols {
     }
 
     private init(_ locale: Locale) {
-        var sample = 100
+        var sample: Int64 = 100
         for _ in 3...12 {
             sample *= 10
             let text = sample.formatted(.number.notation(.compactName).grouping(.never).locale(locale))
-            guard let shown = Int(text.folded.filter(\.isDecimalDigit)), shown > 0, shown < sample else {
+            guard let shown = Int64(text.folded.filter(\.isDecimalDigit)), shown > 0, shown < sample else {
                 continue
             }
             scales[Self.symbol(in: text)] = sample / shown
@@ -96,11 +97,11 @@ struct NumberSymbols {
         let units: [(ByteCountFormatStyle.Units, String)] = [
             (.kb, "kilo"), (.mb, "mega"), (.gb, "giga"), (.tb, "tera"),
         ]
-        var decimal = 1
+        var decimal: Int64 = 1
         for (index, (unit, name)) in units.enumerated() {
             decimal *= 1000
             let text = ByteCountFormatStyle(style: .decimal, allowedUnits: unit, locale: locale).format(
-                Int64(5 * decimal))
+                5 * decimal)
             let letter = String(name.prefix(1))
             for spelling in [letter, letter + "b", name + "byte", name + "bytes", Self.symbol(in: text)] {
                 byteScales[spelling] = decimal

@@ -200,7 +200,11 @@ struct TokenMaker: Sendable {
             case .whole, .compared, .range: value.text.map { "=" + $0 } ?? value.description
             }
         }
-        let value = strings.join(parts, with: .either)
+        // Two people of one name need it only once.
+        let distinct =
+            field.isEntity
+            ? parts.indices.filter { !parts[..<$0].contains(parts[$0]) }.map { parts[$0] } : parts
+        let value = strings.join(distinct, with: .either)
         let long = strings(.fieldAndValue, field.label, value)
         // "Comedy" speaks for itself, where "yes" does not.
         let isSetFlag = field.kind == .flag && value == strings(.yes)

@@ -52,7 +52,6 @@ extension Language {
             .rename: "إعادة التسمية",
             .cancel: "إلغاء",
             .showMore: "عرض المزيد",
-            .clearFilters: "مسح عوامل التصفية",
             .added: "تمت إضافة {0}",
             .removed: "تمت إزالة {0}",
             .changed: "تم التغيير إلى {0}",

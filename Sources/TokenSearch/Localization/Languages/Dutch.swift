@@ -51,7 +51,6 @@ extension Language {
             .rename: "Wijzig naam",
             .cancel: "Annuleer",
             .showMore: "Toon meer",
-            .clearFilters: "Wis filters",
             .added: "{0} toegevoegd",
             .removed: "{0} verwijderd",
             .changed: "Gewijzigd in {0}",

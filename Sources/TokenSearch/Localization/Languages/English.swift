@@ -51,7 +51,6 @@ extension Language {
             .rename: "Rename",
             .cancel: "Cancel",
             .showMore: "Show More",
-            .clearFilters: "Clear Filters",
             .added: "Added {0}",
             .removed: "Removed {0}",
             .changed: "Changed to {0}",

@@ -51,7 +51,6 @@ extension Language {
             .rename: "Renommer",
             .cancel: "Annuler",
             .showMore: "Afficher plus",
-            .clearFilters: "Effacer les filtres",
             .added: "Ajout de {0}",
             .removed: "Retrait de {0}",
             .changed: "Remplacé par {0}",

@@ -51,7 +51,6 @@ extension Language {
             .rename: "Umbenennen",
             .cancel: "Abbrechen",
             .showMore: "Mehr anzeigen",
-            .clearFilters: "Filter entfernen",
             .added: "{0} hinzugefügt",
             .removed: "{0} entfernt",
             .changed: "Geändert in {0}",

@@ -51,7 +51,6 @@ extension Language {
             .rename: "Rinomina",
             .cancel: "Annulla",
             .showMore: "Mostra altro",
-            .clearFilters: "Rimuovi filtri",
             .added: "Aggiunto: {0}",
             .removed: "Rimosso: {0}",
             .changed: "Modificato in {0}",

@@ -51,7 +51,6 @@ extension Language {
             .rename: "名前を変更",
             .cancel: "キャンセル",
             .showMore: "さらに表示",
-            .clearFilters: "フィルタを解除",
             .added: "{0}を追加しました",
             .removed: "{0}を削除しました",
             .changed: "{0}に変更しました",

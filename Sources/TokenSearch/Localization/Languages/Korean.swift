@@ -51,7 +51,6 @@ extension Language {
             .rename: "이름 변경",
             .cancel: "취소",
             .showMore: "더 보기",
-            .clearFilters: "필터 지우기",
             .added: "{0} 추가됨",
             .removed: "{0} 제거됨",
             .changed: "{0}(으)로 변경됨",

@@ -51,7 +51,6 @@ extension Language {
             .rename: "Zmień nazwę",
             .cancel: "Anuluj",
             .showMore: "Pokaż więcej",
-            .clearFilters: "Wyczyść filtry",
             .added: "Dodano {0}",
             .removed: "Usunięto {0}",
             .changed: "Zmieniono na {0}",

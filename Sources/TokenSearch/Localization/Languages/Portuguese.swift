@@ -51,7 +51,6 @@ extension Language {
             .rename: "Renomear",
             .cancel: "Cancelar",
             .showMore: "Mostrar Mais",
-            .clearFilters: "Limpar Filtros",
             .added: "Adicionado: {0}",
             .removed: "Removido: {0}",
             .changed: "Alterado para {0}",

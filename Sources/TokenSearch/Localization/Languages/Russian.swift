@@ -51,7 +51,6 @@ extension Language {
             .rename: "Переименовать",
             .cancel: "Отменить",
             .showMore: "Показать ещё",
-            .clearFilters: "Сбросить фильтры",
             .added: "Добавлено: {0}",
             .removed: "Удалено: {0}",
             .changed: "Изменено на {0}",

@@ -51,7 +51,6 @@ extension Language {
             .rename: "重新命名",
             .cancel: "取消",
             .showMore: "显示更多",
-            .clearFilters: "清除筛选条件",
             .added: "已添加{0}",
             .removed: "已移除{0}",
             .changed: "已更改为{0}",

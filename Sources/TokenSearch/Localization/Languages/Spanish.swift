@@ -51,7 +51,6 @@ extension Language {
             .rename: "Renombrar",
             .cancel: "Cancelar",
             .showMore: "Mostrar más",
-            .clearFilters: "Borrar filtros",
             .added: "Se añadió {0}",
             .removed: "Se quitó {0}",
             .changed: "Se cambió a {0}",

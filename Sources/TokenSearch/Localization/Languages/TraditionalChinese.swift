@@ -51,7 +51,6 @@ extension Language {
             .rename: "重新命名",
             .cancel: "取消",
             .showMore: "顯示更多",
-            .clearFilters: "清除篩選條件",
             .added: "已加入{0}",
             .removed: "已移除{0}",
             .changed: "已更改為{0}",

@@ -51,7 +51,6 @@ extension Language {
             .rename: "Yeniden Adlandır",
             .cancel: "Vazgeç",
             .showMore: "Daha Fazla Göster",
-            .clearFilters: "Filtreleri Temizle",
             .added: "{0} eklendi",
             .removed: "{0} kaldırıldı",
             .changed: "{0} olarak değiştirildi",

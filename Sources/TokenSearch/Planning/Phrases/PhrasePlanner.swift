@@ -233,6 +233,19 @@ final class PhrasePlanner {
         return (query(for: reading), correction)
     }
 
+    /// For a reading that finds nothing, the readings that have one of its terms left out.
+    var loosenedReadings: [(removed: String, query: Term, change: SearchWayOut.Change)] {
+        guard let reading, titleMatch == .none, count == 0, reading.terms.count > 1 else { return [] }
+        return reading.terms.indices.suffix(8).compactMap { index in
+            var loosened = reading
+            let removed = context.maker.token(loosened.terms.remove(at: index)).shortLabel
+            let suggestion = suggestion(loosened)
+            return suggestion.reading.map {
+                (removed, query(for: loosened), .reading($0, queryText: suggestion.text))
+            }
+        }
+    }
+
     /// Puts the reading before the other suggestions, or after them if the words are also a title.
     func adding(to sections: [SearchSuggestionSection]) -> [SearchSuggestionSection] {
         guard isOffered, let reading, count != 0, let settings = input.suggestions,
