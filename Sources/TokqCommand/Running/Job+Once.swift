@@ -73,6 +73,9 @@ extension Job {
         for way in results.waysOut {
             console.tell("no matches. \(way.label) (\(way.count) \(way.count == 1 ? "match" : "matches"))")
         }
+        if results.waysOut.isEmpty, results.query.term.parts.count > 1 {
+            console.tell("no matches, and no similar search to suggest")
+        }
     }
 
     private func isCountedByBackend(_ field: Int) -> Bool {

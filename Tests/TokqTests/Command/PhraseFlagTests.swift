@@ -15,6 +15,11 @@ import Testing
             run.lines == [#"from:"Anna Berg" date:-1mo"#, "2"] && run.errors == "tokq: Ignored: gloomy\n")
     }
 
+    @Test func wordsThatNothingResemblesStillGetAMessage() async {
+        let run = await Run([mail, "-c", "-q", "strar wras"])
+        #expect(run.status == 1 && run.errors == "tokq: no matches, and no similar search to suggest\n")
+    }
+
     @Test func calledNamesTheRecords() async {
         let query = [mail, "--interpret", "-c", "-q", "plans from anna"]
         #expect(await Run(query).lines == ["2"])
