@@ -55,7 +55,9 @@ struct FilmPhraseTests {
         let films = try Self.films.get()
         for title in stride(from: 0, to: films.count, by: step).map({ films[$0].title }) {
             let plain = title.lowercased().filter { $0.isLetter || $0.isNumber || " -".contains($0) }
-            for typed in Set([title, plain]) { #expect(try reading(typed)?.text == nil, "\(typed)") }
+            #expect(try reading(title)?.text == nil, "\(title)")
+            guard plain != title.lowercased(), let text = try reading(plain)?.text else { continue }
+            #expect(try Self.index.get().search(text).first?.title == title, "\(plain)")
         }
     }
 }

@@ -65,7 +65,8 @@ struct Queries {
 
     /// None of these queries gives any character a meaning, so there is nothing to escape.
     func query(_ field: Int, _ pattern: TextPattern) -> JSON {
-        if pattern.kind == .joined || pattern.kind == .split, let spellings = synonymSpellings[pattern.bytes] {
+        if pattern.kind == .joined || pattern.kind == .split, let spellings = synonymSpellings[pattern.bytes]
+        {
             let literals = spellings.map {
                 TextPattern(bytes: $0, place: pattern.place, endsWord: pattern.endsWord)
             }
