@@ -177,7 +177,7 @@ extension Edit {
     @discardableResult
     private mutating func convert(_ offsets: Range<Int>, gap: Int, into term: Term) -> Bool {
         let run = state.contents.run.count
- let count = state.tokens.count
+        let count = state.tokens.count
         state.removeWords(offsets.lowerBound..<offsets.upperBound + gap)
         state.insert(maker.token(term))
         state.contents.run = .init(count: run + state.tokens.count - count)
