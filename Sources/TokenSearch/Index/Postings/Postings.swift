@@ -29,6 +29,58 @@ struct Postings: Sendable {
         self.rowCount = rowCount
     }
 
+    /// Takes each key with one of its rows, as `key << 16 | row`, in the order of the rows.
+    ///
+    /// For hundreds of thousands of keys, sorting is several times quicker than the collector's hash table.
+    init(rowCount: Int, pairs: inout [UInt64]) {
+        Self.sortByKey(&pairs)
+        let bitsetLength = ((rowCount + 63) >> 6) * 4
+        var keys: [UInt32] = []
+        var offsets: [UInt32] = [0]
+        var storage: [UInt16] = []
+        storage.reserveCapacity(pairs.count)
+        for index in pairs.indices {
+            let pair = pairs[index]
+            if index == 0 || pairs[index - 1] != pair { storage.append(UInt16(truncatingIfNeeded: pair)) }
+            guard index + 1 == pairs.count || pairs[index + 1] >> 16 != pair >> 16 else { continue }
+            let start = Int(offsets[keys.count])
+            if storage.count - start >= bitsetLength {
+                var bits = [UInt16](repeating: 0, count: bitsetLength)
+                for row in storage[start...] { bits[Int(row >> 4)] |= 1 &<< row }
+                storage.replaceSubrange(start..., with: bits)
+            }
+            keys.append(UInt32(pair >> 16))
+            offsets.append(UInt32(storage.count))
+        }
+        keys.shrinkToFit()
+        offsets.shrinkToFit()
+        storage.shrinkToFit()
+        self.keys = MappableArray(keys)
+        self.offsets = MappableArray(offsets)
+        self.storage = MappableArray(storage)
+        self.rowCount = rowCount
+    }
+
+    /// A radix sort. It is stable, so the rows of each key stay in order.
+    private static func sortByKey(_ pairs: inout [UInt64]) {
+        // The tables would take longer to clear than a few pairs take to compare.
+        guard pairs.count > 256 else { return pairs.sort() }
+        var sorted = pairs
+        for shift: UInt64 in [16, 27, 38] {
+            var starts = [Int](repeating: 0, count: 2049)
+            for pair in pairs { starts[Int(pair &>> shift & 2047) + 1] += 1 }
+            for digit in 1..<2048 { starts[digit] += starts[digit - 1] }
+            sorted.withUnsafeMutableBufferPointer { sorted in
+                for pair in pairs {
+                    let digit = Int(pair &>> shift & 2047)
+                    sorted[starts[digit]] = pair
+                    starts[digit] += 1
+                }
+            }
+            swap(&pairs, &sorted)
+        }
+    }
+
     var byteCount: Int { keys.byteCount + offsets.byteCount + storage.byteCount }
 
     /// A set goes by its position among the keys.

@@ -22,15 +22,15 @@ struct WordPostings: Sendable {
     private let postings: Postings
 
     init(_ values: ByteStrings) {
-        postings = Postings(rowCount: values.count) { collector in
-            values.withValues { values in
-                for row in 0..<values.count { Self.add(values[row], row: row, to: &collector) }
-            }
+        var pairs: [UInt64] = []
+        values.withValues { values in
+            for row in 0..<values.count { Self.add(values[row], row: row, to: &pairs) }
         }
+        postings = Postings(rowCount: values.count, pairs: &pairs)
     }
 
     @inline(__always)
-    private static func add(_ value: Bytes, row: Int, to collector: inout Postings.Collector) {
+    private static func add(_ value: Bytes, row: Int, to pairs: inout [UInt64]) {
         var position = Words.skippingSeparators(from: 0, to: value.count, in: value)
         while position < value.count {
             var hash = Key.seed
@@ -50,7 +50,7 @@ struct WordPostings: Sendable {
                 next = Words.skippingSeparators(from: next, to: value.count, in: value)
                 key |= Key.next(first, next < value.count ? value.scalar(at: &next) : 0)
             }
-            collector.add(key, row: row)
+            pairs.append(UInt64(key) << 16 | UInt64(row))
         }
     }
 
