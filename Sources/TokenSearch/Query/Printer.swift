@@ -51,8 +51,16 @@ extension Term: CustomStringConvertible {
     }
 
     fileprivate static func quoted(_ text: String) -> String {
-        let escaped = text.utf8.flatMap { #""\"#.utf8.contains($0) ? [UInt8(ascii: "\\"), $0] : [$0] }
-        return "\"" + String(utf8: escaped) + "\""
+        let quote = UInt8(ascii: "\"")
+        let backslash = UInt8(ascii: "\\")
+        var quoted = [quote]
+        quoted.reserveCapacity(text.utf8.count + 2)
+        for byte in text.utf8 {
+            if byte == quote || byte == backslash { quoted.append(backslash) }
+            quoted.append(byte)
+        }
+        quoted.append(quote)
+        return String(utf8: quoted)
     }
 }
 
@@ -70,7 +78,8 @@ extension Term.Value: CustomStringConvertible {
     /// The values with commas between them. Beside a comparison or a range, a comma before three digits would
     /// be read as a thousands separator, so quotes keep the two sides apart.
     fileprivate static func list(_ values: [Term.Value]) -> String {
-        guard values.count > 1, values.contains(where: { $0.text == nil }) else {
+        if values.count == 1 { return values[0].description }
+        guard values.contains(where: { $0.text == nil }) else {
             return values.map(\.description).joined(separator: ",")
         }
         var parts = values.map(\.description)

@@ -97,7 +97,7 @@ struct CodedColumn: Sendable {
 
     func rows(withAnyOf wanted: CodeSet, among rows: RowSet) -> RowSet {
         guard let postings, wanted.codes.count * 8 < rows.count else { return check(rows, against: wanted) }
-        let sets = wanted.codes.flatMap { postings.sets(withKeys: $0...$0) }
+        let sets = wanted.codes.compactMap { postings.sets(withKeys: $0...$0).first }
         let cost = sets.reduce(0) { $0 + postings.cost(of: $1..<$1 + 1) }
         guard cost < rows.count * 4 else { return check(rows, against: wanted) }
         let found = postings.rows(inAnyOf: sets)

@@ -6,24 +6,26 @@ extension Evaluator {
         if let pattern = facet.pattern, others.isEmpty, codes(matching: pattern, field: field).isEmpty {
             return []
         }
-        var counts = tally(field, of: matches(facet.filter))
+        let counts = tally(field, of: matches(facet.filter))
         let values = store.dictionaries[field].foldedValues
         // These steps give the values in `FacetOrder`, without ordering those past the limit.
         let places = TextPattern.Place.allCases.filter { $0 <= facet.pattern?.place ?? .whole }
         var listed: [Aggregates.ValueCount] = []
+        // A looser place finds the same values again.
+        var listedCodes: Set<Int> = []
         for place in places + (others.isEmpty ? [] : [nil]) where listed.count < facet.limit {
             var topK = TopK(limit: facet.limit - listed.count) { values[$0].compare(values[$1]) }
             let candidates = facet.pattern.map { pattern in
                 place.map { codes(matching: pattern.at($0), field: field) } ?? Array(Set(others))
             }
             for code in candidates ?? Array(1..<UInt32(counts.count)) where counts[Int(code)] > 0 {
-                topK.offer(Int(code), key: UInt64(Int32.max - counts[Int(code)]))
+                let key = UInt64(Int32.max - counts[Int(code)])
+                if key <= topK.keyLimit, !listedCodes.contains(Int(code)) { topK.offer(Int(code), key: key) }
             }
             for code in topK.finish() {
                 let value = store.dictionaries[field].spelling(of: UInt32(code))
                 listed.append(Aggregates.ValueCount(value: value, count: Int(counts[code])))
-                // A looser place finds the same value again.
-                counts[code] = 0
+                listedCodes.insert(code)
             }
         }
         return listed
