@@ -51,6 +51,45 @@ extension Tuning {
         }
     }
 
+    /// Matches are kept across edits, and copies that are edited apart share what was kept before they parted.
+    @Test(arguments: [false, true])
+    func typingBetweenEditsFindsWhatANewIndexFinds(isForgiving: Bool) {
+        var random = Seeded(5)
+        let schema = isForgiving ? Thing.schema.forgiving() : Thing.schema
+        let records = random.things(120)
+        let first = SearchIndex(records, schema: schema, tuning: .small(segment: 64))
+        var copies = [(index: first, records: records), (index: first, records: records)]
+        let options = SearchOptions(facets: ["owner", "tags", "delta"])
+        // By id, since an edited index may show another spelling of a value.
+        func counts(_ results: SearchResults<Thing>) -> [String] {
+            results.facets.flatMap(\.values).map { "\($0.token.id) \($0.count)" }
+        }
+        for _ in 0..<20 {
+            let word = random.pick(records.compactMap(\.name))
+            for length in [1, 1, 2, 3, 3, 4] {
+                let copy = random.below(2)
+                for thing in random.several(0...8, { $0.thing(id: $0.below(170)) }) {
+                    let position = copies[copy].records.firstIndex { $0.id == thing.id }
+                    if let position, random.oneIn(3) {
+                        copies[copy].index.remove(id: thing.id)
+                        copies[copy].records.remove(at: position)
+                    } else {
+                        copies[copy].index.upsert(thing)
+                        let end = copies[copy].records.count
+                        copies[copy].records.replaceSubrange(
+                            position.map { $0..<$0 + 1 } ?? end..<end, with: [thing])
+                    }
+                }
+                let text = String(word.prefix(length))
+                let found = copies[copy].index.search(text, options: options)
+                let expected = SearchIndex(copies[copy].records, schema: schema).search(
+                    text, options: options)
+                #expect(found.map(\.id) == expected.map(\.id), "\(text)")
+                #expect(counts(found) == counts(expected), "\(text)")
+            }
+        }
+    }
+
     @Test func sparseColumnsAgreeWithThePlainEvaluator() async throws {
         var random = Seeded(9)
         let records = (0..<1200).map { random.oneIn(10) ? random.thing(id: $0) : Thing(id: $0) }

@@ -78,6 +78,17 @@ package struct TextPattern: Hashable, Sendable {
         return other.place == .whole ? bytes == other.bytes : bytes.starts(with: other.bytes)
     }
 
+    /// The patterns that filtering looks for first, and of which every match of this one matches one.
+    var looserPatterns: [TextPattern]? {
+        let literal = TextPattern(bytes: bytes, place: .anywhere)
+        switch kind {
+        case .literal: return [literal]
+        case .joined, .split, .punctuated:
+            return [literal, TextPattern(bytes: bytes, place: .wordStart, kind: .split)]
+        case .alternative: return nil
+        }
+    }
+
     @inline(__always)
     func withMatcher<Result>(_ body: (TextMatcher) -> Result) -> Result {
         bytes.withUnsafeBufferPointer {

@@ -88,7 +88,7 @@ extension MappableArray<UInt32> {
     }
 }
 
-extension Slice<MappableArray<UInt8>> {
+extension Collection<UInt8> {
     /// Negative, zero or positive, by byte order.
     func compare(_ other: Self) -> Int {
         for (left, right) in zip(self, other) where left != right { return Int(left) - Int(right) }

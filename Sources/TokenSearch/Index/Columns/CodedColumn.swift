@@ -8,6 +8,8 @@ struct CodedColumn: Sendable {
     private var postings: Postings?
     /// The rows that were written since the postings were built.
     private var stale = RowSet()
+    /// What those writes added to each code's number of rows. Nil if they were made before the index was saved.
+    private var countChanges: [UInt32: Int32]? = [:]
 
     init(holdsSeveral: Bool) { offsets = holdsSeveral ? MappableArray([0]) : nil }
 
@@ -29,12 +31,16 @@ struct CodedColumn: Sendable {
         }
         let codes = offsets == nil ? [codes.first ?? 0] : Array(codes)
         guard !old.lazy.map(code).elementsEqual(codes) else { return }
+        if postings != nil {
+            stale.insert(row)
+            for code in old.map(code) { countChanges?[code, default: 0] -= 1 }
+            for code in codes { countChanges?[code, default: 0] += 1 }
+        }
         if !high.isEmpty || codes.contains(where: { $0 > 0xFFFF }) {
             high.edit { $0.replaceSubrange(old, with: codes.map { UInt16($0 >> 16) }) }
         }
         low.edit { $0.replaceSubrange(old, with: codes.map { UInt16(truncatingIfNeeded: $0) }) }
         offsets?.shift(from: row + 1, by: codes.count - old.count)
-        if postings != nil { stale.insert(row) }
     }
 
     /// Builds a column of `rowCount` rows from codes in the order of their rows.
@@ -76,6 +82,7 @@ struct CodedColumn: Sendable {
             for row in 0..<rowCount { visitCodes(of: row) { collector.add($0, row: row) } }
         }
         stale = RowSet()
+        countChanges = [:]
     }
 
     // MARK: Reading
@@ -97,7 +104,7 @@ struct CodedColumn: Sendable {
 
     func rows(withAnyOf wanted: CodeSet, among rows: RowSet) -> RowSet {
         guard let postings, wanted.codes.count * 8 < rows.count else { return check(rows, against: wanted) }
-        let sets = wanted.codes.compactMap { postings.sets(withKeys: $0...$0).first }
+        let sets = wanted.codes.compactMap(postings.set)
         let cost = sets.reduce(0) { $0 + postings.cost(of: $1..<$1 + 1) }
         guard cost < rows.count * 4 else { return check(rows, against: wanted) }
         let found = postings.rows(inAnyOf: sets)
@@ -112,13 +119,13 @@ struct CodedColumn: Sendable {
 
     /// Adds `step` to the count of each code of each row. What happens to the count of code 0 means nothing.
     func tally(_ rows: RowSet, by step: Int32 = 1, into counts: inout [Int32]) {
-        guard let postings, stale.isEmpty, postings.rowCount == rowCount,
-            rows.count * 2 > rowCount + postings.allSets.count * 2
+        guard let postings, let countChanges, rows.count * 2 > rowCount + postings.allSets.count * 2
         else { return tallyEach(rows, by: step, into: &counts) }
         // When most rows match, counting all and then taking off the others is less work.
         for set in postings.allSets {
             counts[Int(postings.key(ofSet: set))] += step * Int32(postings.count(ofSet: set))
         }
+        for (code, change) in countChanges { counts[Int(code)] += step * change }
         tallyEach(RowSet(allBelow: rowCount).subtracting(rows), by: -step, into: &counts)
     }
 
@@ -168,6 +175,7 @@ extension CodedColumn {
             try reader.require(offsets?.areOffsets(into: low.count) == true)
         }
         stale = try RowSet(from: &reader, below: rowCount)
+        if !stale.isEmpty { countChanges = nil }
         if try reader.bool() {
             postings = try Postings(from: &reader, maximumRowCount: rowCount, keysBelow: codeCount)
         }

@@ -132,7 +132,7 @@ struct ColumnStore: Sendable {
             }
             column.refresh(tuning)
         }
-        cache = MatchCache()
+        cache = cache.afterEdit(ofRow: row)
     }
 
     mutating func remove(row: Int) {
@@ -140,7 +140,7 @@ struct ColumnStore: Sendable {
         uncount(position, in: segment)
         segments[segment].live.remove(position)
         liveCount -= 1
-        cache = MatchCache()
+        cache = cache.afterEdit(ofRow: row)
     }
 
     /// Enters one record's values in the dictionary and in the column.

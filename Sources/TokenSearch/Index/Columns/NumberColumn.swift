@@ -4,13 +4,14 @@ struct NumberColumn: Sendable {
     /// Bounds on the values. Records often come sorted, and then these settle most segments at once.
     private var least = Double.infinity
     private var greatest = -Double.infinity
+    /// Rows that have those bounds, if any row has a value. Rows that include both need not be read for their extent.
+    private var leastRow = 0
+    private var greatestRow = 0
     private var hasGaps = false
-    /// False once a value was overwritten, which may have been a bound.
-    private var hasTightBounds = true
 
     init(_ values: [Double] = []) {
         self.values = MappableArray(values)
-        for value in values { include(value) }
+        for row in values.indices { include(values[row], at: row) }
     }
 
     var byteCount: Int { values.byteCount }
@@ -20,15 +21,17 @@ struct NumberColumn: Sendable {
             values.append(value)
         } else if values[row].bitPattern != value.bitPattern {
             values[row] = value
-            hasTightBounds = false
+            let losesBound =
+                (row == leastRow && !(value < least)) || (row == greatestRow && !(value > greatest))
+            if losesBound { self = NumberColumn(values.array) }
         }
-        include(value)
+        include(value, at: row)
     }
 
     @inline(__always)
-    private mutating func include(_ value: Double) {
-        if value < least { least = value }
-        if value > greatest { greatest = value }
+    private mutating func include(_ value: Double, at row: Int) {
+        if value < least { (least, leastRow) = (value, row) }
+        if value > greatest { (greatest, greatestRow) = (value, row) }
         if value.isNaN { hasGaps = true }
     }
 
@@ -57,7 +60,7 @@ struct NumberColumn: Sendable {
     /// Widens `extent` to hold the values of `rows`.
     func widen(_ extent: inout (least: Double, greatest: Double), toHold rows: RowSet) {
         guard least < extent.least || greatest > extent.greatest else { return }
-        if hasTightBounds, rows.count == values.count {
+        if rows.contains(leastRow), rows.contains(greatestRow) {
             extent = (min(least, extent.least), max(greatest, extent.greatest))
             return
         }
@@ -79,14 +82,16 @@ extension NumberColumn {
         try reader.require(bounds.count == 2)
         least = bounds[0]
         greatest = bounds[1]
+        leastRow = try reader.int(in: 0...values.count)
+        greatestRow = try reader.int(in: 0...values.count)
         hasGaps = try reader.bool()
-        hasTightBounds = try reader.bool()
     }
 
     func write(to writer: inout IndexWriter) {
         writer.write(values)
         writer.write(MappableArray([least, greatest]))
+        writer.write(leastRow)
+        writer.write(greatestRow)
         writer.write(hasGaps)
-        writer.write(hasTightBounds)
     }
 }

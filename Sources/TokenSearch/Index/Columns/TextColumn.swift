@@ -2,8 +2,7 @@
 struct TextColumn: Sendable {
     private(set) var values: ByteStrings
     private var postings: TextPostings?
-    /// The rows that were written since the postings were built.
-    private var stale = RowSet()
+    private var stale = StaleRows()
     /// One column of the values' ``AlternativeSpellings``, if any value has some. A struct cannot hold itself.
     private var alternatives: [TextColumn] = []
 
@@ -24,7 +23,7 @@ struct TextColumn: Sendable {
             return
         }
         postings = TextPostings(values, tuning: tuning)
-        stale = RowSet()
+        stale = StaleRows()
     }
 
     mutating func set(_ folded: [UInt8], at row: Int) {
@@ -32,7 +31,7 @@ struct TextColumn: Sendable {
         if !alternatives.isEmpty { alternatives[0].values.pad(to: row + 1) }
         guard !values[row].elementsEqual(folded) else { return }
         values.replace(at: row, with: folded)
-        if postings != nil { stale.insert(row) }
+        if postings != nil { folded.withUnsafeBufferPointer { stale.insert(row, value: $0) } }
     }
 
     /// Sets the alternative spellings of a row that has been set.
@@ -69,7 +68,8 @@ struct TextColumn: Sendable {
         let found = narrow(rows, to: pattern, with: postings)
         let matches = found.isExact ? found.rows : confirm(found.rows, against: pattern, with: postings)
         guard !stale.isEmpty else { return matches }
-        return matches.subtracting(stale).union(check(stale.intersection(rows), against: pattern))
+        let edited = check(stale.rows(thatMayMatch: pattern, among: rows), against: pattern)
+        return matches.subtracting(stale.rows).union(edited)
     }
 
     /// A look-up in postings costs about as much as reading a few dozen short values.
@@ -129,20 +129,21 @@ struct TextColumn: Sendable {
             if stale.isEmpty { postings?.listWords(of: values) }
             return rows
         }
-        words.offer(among: rows.subtracting(stale), to: &spelling)
-        return stale.intersection(rows)
+        words.offer(among: rows.subtracting(stale.rows), to: &spelling)
+        return stale.rows.intersection(rows)
     }
 
     /// A cheap superset of the rows that match a plain pattern.
     func rows(thatMayMatch pattern: TextPattern, among rows: RowSet) -> RowSet {
         guard let postings else { return rows }
-        return narrow(rows, to: pattern, with: postings).rows.union(stale.intersection(rows))
+        return narrow(rows, to: pattern, with: postings).rows.union(
+            stale.rows(thatMayMatch: pattern, among: rows))
     }
 
     /// A cheap superset of the rows whose values have at most `length` bytes.
     func rows(thatMayFit length: UInt64, among rows: RowSet) -> RowSet {
         guard rows.count > 64, let short = postings?.rows(thatMayFit: length) else { return rows }
-        return rows.intersection(short.union(stale))
+        return rows.intersection(short.union(stale.rows))
     }
 
     func rowsWithValue(among rows: RowSet) -> RowSet {
@@ -200,7 +201,7 @@ extension TextColumn {
             try reader.require(alternatives[0].values.count == values.count)
         }
         try reader.require(values.count <= RowSet.capacity)
-        stale = try RowSet(from: &reader, below: values.count)
+        stale = StaleRows(try RowSet(from: &reader, below: values.count), of: values)
         if try reader.bool() { postings = try TextPostings(from: &reader, rowCount: values.count) }
     }
 
@@ -208,7 +209,7 @@ extension TextColumn {
         values.write(to: &writer)
         writer.write(!alternatives.isEmpty)
         alternatives.first?.write(to: &writer)
-        stale.write(to: &writer)
+        stale.rows.write(to: &writer)
         writer.write(postings != nil)
         postings?.write(to: &writer)
     }

@@ -80,8 +80,15 @@ struct ValueDictionary: Sendable {
         for index in chunks.indices { chunks[index].refresh(tuning) }
     }
 
-    /// The codes of the values that match, in order.
-    func codes(matching pattern: TextPattern) -> [UInt32] {
+    /// The codes of the values that match, in order. If `candidates` are given, only those are tried.
+    func codes(matching pattern: TextPattern, among candidates: [UInt32]? = nil) -> [UInt32] {
+        if let candidates {
+            return pattern.withMatcher { matcher in
+                folded.strings.withValues { values in
+                    candidates.filter { matcher.find(in: values.bytes, values.range(Int($0))) != nil }
+                }
+            }
+        }
         guard pattern.place != .whole || pattern.kind != .literal else {
             return pattern.bytes.withUnsafeBufferPointer(folded.existingNumber).map { [UInt32($0)] } ?? []
         }

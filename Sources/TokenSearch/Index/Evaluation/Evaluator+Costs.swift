@@ -14,9 +14,9 @@ extension Evaluator {
         var next = 0
     }
 
-    func rankByCost(_ relevance: Relevance, skipping idle: Set<Int>, _ page: inout PageBuilder) {
+    func rankByCost(_ relevance: Relevance, skipping isIdle: [Bool], _ page: inout PageBuilder) {
         let words = relevance.words
-        let fields = Set(words.flatMap(\.fields)).subtracting(idle).sorted()
+        let fields = Set(words.flatMap(\.fields)).sorted().filter { !isIdle[$0] }
         let matches = fields.map { field in
             words.map { $0.fields.contains(field) ? $0.matches(in: store.fields[field]) : [] }
         }

@@ -7,28 +7,28 @@ extension Evaluator {
             return []
         }
         let counts = tally(field, of: matches(facet.filter))
-        let values = store.dictionaries[field].foldedValues
+        let dictionary = store.dictionaries[field]
         // These steps give the values in `FacetOrder`, without ordering those past the limit.
         let places = TextPattern.Place.allCases.filter { $0 <= facet.pattern?.place ?? .whole }
-        var listed: [Aggregates.ValueCount] = []
-        // A looser place finds the same values again.
-        var listedCodes: Set<Int> = []
+        var listed: [Int] = []
         for place in places + (others.isEmpty ? [] : [nil]) where listed.count < facet.limit {
-            var topK = TopK(limit: facet.limit - listed.count) { values[$0].compare(values[$1]) }
             let candidates = facet.pattern.map { pattern in
                 place.map { codes(matching: pattern.at($0), field: field) } ?? Array(Set(others))
             }
-            for code in candidates ?? Array(1..<UInt32(counts.count)) where counts[Int(code)] > 0 {
-                let key = UInt64(Int32.max - counts[Int(code)])
-                if key <= topK.keyLimit, !listedCodes.contains(Int(code)) { topK.offer(Int(code), key: key) }
-            }
-            for code in topK.finish() {
-                let value = store.dictionaries[field].spelling(of: UInt32(code))
-                listed.append(Aggregates.ValueCount(value: value, count: Int(counts[code])))
-                listedCodes.insert(code)
+            // A looser place finds the same values again.
+            let taken = CodeSet(listed.map { UInt32($0) })
+            listed += dictionary.foldedValues.withValues { values in
+                var topK = TopK(limit: facet.limit - listed.count) { values[$0].compare(values[$1]) }
+                for code in candidates ?? Array(1..<UInt32(counts.count))
+                where counts[Int(code)] > 0 && !taken.contains(code) {
+                    topK.offer(Int(code), key: UInt64(Int32.max - counts[Int(code)]))
+                }
+                return topK.finish()
             }
         }
-        return listed
+        return listed.map {
+            Aggregates.ValueCount(value: dictionary.spelling(of: UInt32($0)), count: Int(counts[$0]))
+        }
     }
 
     /// The number of matches that have each code.

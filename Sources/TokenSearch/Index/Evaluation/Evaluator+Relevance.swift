@@ -4,15 +4,14 @@ extension Evaluator {
     /// Better tiers are used up first, so a full page spares the work of all worse ones.
     func rank(by relevance: Relevance, _ page: inout PageBuilder) {
         // Filtering has looked these patterns up already, and most find nothing in most dictionaries.
-        let idle = Set(
-            Set(relevance.words.flatMap(\.fields)).filter { field in
-                store.fields[field].kind.isChoice
-                    && relevance.highlights(in: field, of: store.fields).allSatisfy {
-                        codes(matching: $0, field: field).isEmpty
-                    }
-            })
+        let isIdle = store.fields.indices.map { field in
+            store.fields[field].kind.isChoice
+                && relevance.highlights(in: field, of: store.fields).allSatisfy {
+                    codes(matching: $0, field: field).isEmpty
+                }
+        }
         for tier in relevance.tiers(in: store.fields) where page.missing > 0 {
-            for field in tier.fields where page.missing > 0 && !idle.contains(field) {
+            for field in tier.fields where page.missing > 0 && !isIdle[field] {
                 let patterns = tier.patterns(field)
                 guard !patterns.isEmpty else { continue }
                 if store.fields[field].kind == .text {
@@ -22,7 +21,7 @@ extension Evaluator {
                 }
             }
         }
-        if page.missing > 0, relevance.isScored { rankByCost(relevance, skipping: idle, &page) }
+        if page.missing > 0, relevance.isScored { rankByCost(relevance, skipping: isIdle, &page) }
         if page.missing > 0, let rank = relevance.rank {
             sort(by: rank.field, descending: rank.isDescending, &page)
         }

@@ -63,17 +63,34 @@ final class Evaluator {
         guard !conditions.isEmpty else { return everything }
         let known = store.tuning.reusesMatches ? store.cache.start(for: conditions) : nil
         let start = known ?? MatchCache.Start(matches: everything, remaining: conditions)
-        guard !start.remaining.isEmpty || !start.newSpellings.isEmpty else { return start.matches }
-        var found = narrow(start.matches, to: .all(start.remaining))
-        if !start.newSpellings.isEmpty, case let others = narrow(everything, to: .any(start.newSpellings)),
-            others.count > 0
-        {
-            found = Matches(zip(found.rows, narrow(others, to: filter).rows).map { $0.union($1) })
+        if start.remaining.isEmpty, start.newSpellings.isEmpty, start.editedRows.isEmpty {
+            return start.matches
         }
+        // Rows that the known matches cannot vouch for are tested against the whole filter.
+        var (found, unsure) = settingAside(start.editedRows, from: start.matches)
+        if !start.remaining.isEmpty { found = narrow(found, to: .all(start.remaining)) }
+        if !start.newSpellings.isEmpty {
+            unsure = unsure.union(narrow(everything, to: .any(start.newSpellings)))
+        }
+        if unsure.count > 0 { found = found.union(narrow(unsure, to: filter)) }
         if store.tuning.reusesMatches {
             store.cache.store(found, for: conditions, isOnlyCounted: isOnlyCounted)
         }
         return found
+    }
+
+    /// Splits matches from before some edits into those that still hold, and the edited rows that are live.
+    private func settingAside(_ editedRows: [Int], from matches: Matches) -> (kept: Matches, edited: Matches)
+    {
+        var edited = [RowSet](repeating: RowSet(), count: store.segments.count)
+        guard !editedRows.isEmpty else { return (matches, Matches(edited)) }
+        var kept = matches.rows + edited.dropFirst(matches.rows.count)
+        for row in editedRows {
+            let (segment, position) = row.quotientAndRemainder(dividingBy: store.tuning.segmentSize)
+            kept[segment].remove(position)
+            if store.segments[segment].live.contains(position) { edited[segment].insert(position) }
+        }
+        return (Matches(kept), Matches(edited))
     }
 
     /// The rows among `start` that match. It leaves the cache alone.
@@ -96,9 +113,22 @@ final class Evaluator {
     func codes(matching pattern: TextPattern, field: Int) -> [UInt32] {
         let key = FieldPattern(field: field, pattern: pattern)
         if let codes = knownCodes[key] { return codes }
-        let codes = store.dictionaries[field].codes(matching: pattern)
+        let codes = store.dictionaries[field].codes(matching: pattern, among: fewCandidates(for: key))
         knownCodes[key] = codes
         return codes
+    }
+
+    /// The codes that looser patterns have found, if those hold every match and are quick to check one by one.
+    private func fewCandidates(for key: FieldPattern) -> [UInt32]? {
+        guard let looser = key.pattern.looserPatterns else { return nil }
+        var candidates: [UInt32] = []
+        for pattern in looser {
+            guard let codes = knownCodes[FieldPattern(field: key.field, pattern: pattern)], codes.count <= 64
+            else { return nil }
+            candidates =
+                candidates.isEmpty || codes.isEmpty ? candidates + codes : Set(candidates + codes).sorted()
+        }
+        return candidates
     }
 
     private func prepare(_ filter: CompiledFilter) -> Test {

@@ -6,15 +6,60 @@ final class Matches: Sendable {
     let tallies = Locked<[Int: [Int32]]>([:])
 
     init(_ rows: [RowSet]) { (self.rows, count) = (rows, rows.reduce(0) { $0 + $1.count }) }
+
+    func union(_ other: Matches) -> Matches {
+        count == 0 ? other : other.count == 0 ? self : Matches(zip(rows, other.rows).map { $0.union($1) })
+    }
+
+    func intersection(_ other: Matches) -> Matches {
+        Matches(zip(rows, other.rows).map { $0.intersection($1) })
+    }
 }
 
 /// The matches of the last few filters. The next keystroke nearly always narrows one of them.
 final class MatchCache: Sendable {
-    private typealias Entry = (conditions: [CompiledFilter], matches: Matches)
+    private struct Entry {
+        var conditions: [CompiledFilter]
+        var matches: Matches
+        /// The rows that were written or removed since the matches were found.
+        var editedRows: [Int] = []
+    }
+
+    private struct State {
+        /// The most recently used is last.
+        var entries: [Entry] = []
+        /// The cache from before some edits. The first search takes over its entries.
+        var earlier: (cache: MatchCache, editedRows: [Int])?
+    }
 
     private static let capacity = 16
-    /// The most recently used is last.
-    private let entries = Locked<[Entry]>([])
+    /// Beyond this many edits, searching afresh is as quick as testing the edited rows again.
+    private static let mostEdits = 512
+
+    private let state = Locked(State())
+
+    /// The cache for the store after one more edit. This one goes on serving copies of the store that lack the edit.
+    func afterEdit(ofRow row: Int) -> MatchCache {
+        let (cache, editedRows) = state.withValue { $0.earlier } ?? (self, [])
+        let next = MatchCache()
+        if editedRows.count < Self.mostEdits {
+            next.state.withValue { $0.earlier = (cache, editedRows + [row]) }
+        }
+        return next
+    }
+
+    private func withEntries<Result>(_ body: (inout [Entry]) -> Result) -> Result {
+        state.withValue { state in
+            if let (cache, editedRows) = state.earlier.take() {
+                state.entries = cache.withEntries { $0 }.compactMap { entry in
+                    var entry = entry
+                    entry.editedRows += editedRows
+                    return entry.editedRows.count <= Self.mostEdits ? entry : nil
+                }
+            }
+            return body(&state.entries)
+        }
+    }
 
     /// Known rows to narrow, in place of all rows.
     struct Start {
@@ -23,13 +68,17 @@ final class MatchCache: Sendable {
         var remaining: [CompiledFilter] = []
         /// A match outside these rows matches one of these: `comedies` finds Comedy, which `comedie` did not.
         var newSpellings: [CompiledFilter] = []
+        /// What `matches` says of these rows no longer holds.
+        var editedRows: [Int] = []
     }
 
     /// The fewest known rows that hold the matches of `conditions`.
     func start(for conditions: [CompiledFilter]) -> Start? {
-        entries.withValue { entries in
+        withEntries { entries in
             // Each of thousands of facets may ask with the same filter.
-            if let last = entries.last, last.conditions == conditions { return Start(matches: last.matches) }
+            if let last = entries.last, last.conditions == conditions {
+                return Start(matches: last.matches, editedRows: last.editedRows)
+            }
             var best: (index: Int, cost: Int)?
             for (index, entry) in entries.enumerated()
             where entry.conditions.allSatisfy({ known in conditions.contains { $0.continues(known) } }) {
@@ -40,7 +89,8 @@ final class MatchCache: Sendable {
             let entry = entries.remove(at: best.index)
             entries.append(entry)
             var start = Start(
-                matches: entry.matches, remaining: conditions.filter { !entry.conditions.contains($0) })
+                matches: entry.matches, remaining: conditions.filter { !entry.conditions.contains($0) },
+                editedRows: entry.editedRows)
             for known in entry.conditions where !conditions.contains(known) {
                 let alternatives = conditions.first { $0.continues(known) }?.alternatives ?? []
                 let earlier = known.alternatives
@@ -56,9 +106,11 @@ final class MatchCache: Sendable {
     func store(_ matches: Matches, for conditions: [CompiledFilter], isOnlyCounted: Bool) {
         // Comparing takes the square of the conditions, and a closure may answer otherwise next time.
         guard conditions.count <= 16, !conditions.contains(where: \.hasClosure) else { return }
-        entries.withValue { entries in
+        withEntries { entries in
+            entries.removeAll { !$0.editedRows.isEmpty && $0.conditions == conditions }
             if entries.count == Self.capacity { entries.removeFirst() }
-            entries.insert((conditions, matches), at: isOnlyCounted ? 0 : entries.count)
+            entries.insert(
+                Entry(conditions: conditions, matches: matches), at: isOnlyCounted ? 0 : entries.count)
         }
     }
 }

@@ -97,6 +97,18 @@ struct Postings: Sendable {
         }
     }
 
+    /// The set of one key, if there is one.
+    func set(withKey key: UInt32) -> Int? {
+        keys.withUnsafeBufferPointer { keys in
+            guard let last = keys.last, key <= last else { return nil }
+            // Keys are distinct, so where few are missing, as among codes, a key tells nearly where it is.
+            let first = max(keys.count - 1 - Int(last - key), 0)
+            let near = UnsafeBufferPointer(rebasing: keys[first..<max(first, min(Int(key) + 1, keys.count))])
+            let position = near.firstPosition(atLeast: key)
+            return position < near.count && near[position] == key ? first + position : nil
+        }
+    }
+
     func key(ofSet set: Int) -> UInt32 { keys[set] }
 
     var allSets: Range<Int> { keys.indices }

@@ -155,9 +155,3 @@ final class SlipCorrector {
         return words
     }
 }
-
-extension Matches {
-    fileprivate func intersection(_ other: Matches) -> Matches {
-        Matches(zip(rows, other.rows).map { $0.intersection($1) })
-    }
-}
