@@ -103,21 +103,27 @@ package struct Spelling: Sendable {
         }
     }
 
+    /// False if a word's length, or the letters in it that the misspelt word lacks, take too many edits.
+    @inline(__always)
+    func mayBeNear(word: Bytes) -> Bool {
+        guard word.count >= letters.count - allowedEdits else { return false }
+        var position = 0
+        var length = 0
+        var strangers = 0
+        while position < word.count {
+            strangers &+= Int(truncatingIfNeeded: ~letterMask &>> UInt64(word.scalar(at: &position)) & 1)
+            length &+= 1
+        }
+        return strangers <= allowedEdits && abs(length - letters.count) <= allowedEdits
+    }
+
     private mutating func considerWords(in value: Bytes, counted: inout [[UInt8]], times: () -> Int) {
         var position = 0
-        while position < value.count {
-            let start = position
-            var (end, length, strangers) = (start, 0, 0)
-            while position < value.count {
-                let scalar = value.scalar(at: &position)
-                if Words.isSeparator(scalar) { break }
-                (end, length) = (position, length &+ 1)
-                strangers &+= Int(truncatingIfNeeded: ~letterMask &>> UInt64(scalar) & 1)
-            }
-            guard strangers <= allowedEdits, abs(length - letters.count) <= allowedEdits else { continue }
-            let edits = edits(to: value.part(start..<end))
+        while let range = Words.next(in: value, from: &position) {
+            guard mayBeNear(word: value.part(range)) else { continue }
+            let edits = edits(to: value.part(range))
             guard edits > 0, edits <= allowedEdits else { continue }
-            let (word, count) = (Array(value[start..<end]), times())
+            let (word, count) = (Array(value[range]), times())
             guard count > 0, !counted.contains(word) else { continue }
             counted.append(word)
             found[word, default: (edits, 0)].count += count

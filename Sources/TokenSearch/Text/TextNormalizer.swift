@@ -42,6 +42,10 @@ package struct TextNormalizer {
         var position = 0
         var previous: UInt8 = 0x20
         while position < text.count {
+            while position > 0, position &+ 16 < text.count, Self.foldSixteen(at: position, in: text) {
+                position &+= 16
+                previous = text[position &- 1]
+            }
             let byte = text[position]
             if byte < 0x80 {
                 if byte &- 0x20 > 0x5E || (byte == 0x20 && previous == 0x20) { return false }
@@ -63,6 +67,30 @@ package struct TextNormalizer {
             previous = byte
         }
         return previous != 0x20
+    }
+
+    /// Folds sixteen bytes at once if they are printable ASCII with single spaces. `start` must be above zero.
+    @inline(__always)
+    private static func foldSixteen(at start: Int, in text: UnsafeMutableBufferPointer<UInt8>) -> Bool {
+        typealias Lanes = SIMD16<UInt8>
+        // Text in other scripts would pay for the rest at every letter.
+        guard text[start] | text[start &+ 15] < 0x80 else { return false }
+        let raw = UnsafeMutableRawBufferPointer(text)
+        func bits(_ mask: SIMDMask<Lanes.MaskStorage>) -> SIMD2<UInt64> {
+            unsafeBitCast(mask, to: SIMD2.self)
+        }
+        let bytes = raw.loadUnaligned(fromByteOffset: start, as: Lanes.self)
+        let before = raw.loadUnaligned(fromByteOffset: start &- 1, as: Lanes.self)
+        let spaces = Lanes(repeating: 0x20)
+        let others =
+            bits(bytes &- spaces .> Lanes(repeating: 0x5E))
+            | (bits(bytes .== spaces) & bits(before .== spaces))
+        guard others[0] | others[1] == 0 else { return false }
+        let capitals = bits(bytes &- Lanes(repeating: 0x41) .< Lanes(repeating: 26))
+        let folded =
+            unsafeBitCast(bytes, to: SIMD2<UInt64>.self) | (capitals & unsafeBitCast(spaces, to: SIMD2.self))
+        raw.storeBytes(of: folded, toByteOffset: start, as: SIMD2<UInt64>.self)
+        return true
     }
 
     @inline(__always)

@@ -58,7 +58,7 @@ struct ExactWords: Sendable {
     func offer(among rows: RowSet, to spelling: inout Spelling) {
         guard !rows.isEmpty else { return }
         words.strings.withValues { words in
-            for word in 0..<words.count {
+            for word in 0..<words.count where spelling.mayBeNear(word: words[word]) {
                 spelling.consider(words[word], times: postings.rows(inSet: word).intersection(rows).count)
             }
         }
