@@ -77,9 +77,11 @@ public struct SearchStrings: Sendable {
 
     /// Joins `parts` with a string that takes two arguments.
     func join(_ parts: [String], with key: Key) -> String {
+        guard parts.count > 1 else { return parts.first ?? "" }
         // Isolates nest only 125 deep, so each part is isolated once and the joined text is not.
-        let parts = parts.count > 1 ? parts.map(isolated) : parts
-        return parts.dropFirst().reduce(parts.first ?? "") { Self.substitute([$0, $1], in: self[key]) }
+        return parts.dropFirst().reduce(isolated(parts[0])) {
+            Self.substitute([$0, isolated($1)], in: self[key])
+        }
     }
 
     /// `text` between the isolates FSI and PDI, if it or the language runs from right to left.
@@ -97,6 +99,7 @@ public struct SearchStrings: Sendable {
     private static func substitute(_ arguments: [String], in template: String) -> String {
         let template = Array(template.utf8)
         var output: [UInt8] = []
+        output.reserveCapacity(arguments.reduce(template.count) { $0 + $1.utf8.count })
         var position = 0
         while position < template.count {
             let isPlace =

@@ -24,7 +24,11 @@ struct SearchPlan<Record: Sendable> {
     func abandon() { planner.context.batch.discard() }
 
     private func texts(of field: Int, inFirst count: Int) -> [String] {
-        records.prefix(count).flatMap(schema.fields[field].strings)
+        // A plain loop, since generic code pays a look-up of metadata for each algorithm that it calls.
+        let field = schema.fields[field]
+        var texts: [String] = []
+        for index in 0..<min(count, records.count) { texts += field.strings(of: records[index]) }
+        return texts
     }
 
     var results: SearchResults<Record> {

@@ -14,9 +14,10 @@ final class SuggestionPlanner {
     private let settings: SearchSuggestionSettings
     private let parsed: ParsedInput
     private var list = SuggestionList()
+    /// Every field asks for the same one in turn.
+    private var lastRest: (span: Int, term: Term)?
     private lazy var chosen = Set(
-        context.resolved(parsed.replacing(parsed.span(1), with: nil).term).parts.map(
-            context.maker.canonicalQuery))
+        context.resolved(rest(Slot(span: 1))).parts.map(context.maker.canonicalQuery))
 
     /// The plan for the last word as it was typed, if this one is for its correction. A word that is in no
     /// record may still be the start of a preset, of a field's name, or of a value that text does not search.
@@ -311,9 +312,9 @@ final class SuggestionPlanner {
             guard count != 0 || (isDeclared && settings.listsEmptyTokens) else { return }
             list.add(
                 kind, span: slot.span, place: place, count: keepsOrder ? nil : count, isDeclared: isDeclared
-            ) { [maker = context.maker] in
+            ) { [context, span = slot.span] in
                 var suggestion = SearchSuggestion(
-                    kind, token: maker.token(term), count: count, span: slot.span)
+                    kind, token: context.maker.token(term), count: count, span: span)
                 suggestion.detail = detail
                 return suggestion
             }
@@ -323,7 +324,12 @@ final class SuggestionPlanner {
     }
 
     /// The query without the words that the suggestion would replace.
-    private func rest(_ slot: Slot) -> Term { parsed.replacing(parsed.span(slot.span), with: nil).term }
+    private func rest(_ slot: Slot) -> Term {
+        if let lastRest, lastRest.span == slot.span { return lastRest.term }
+        let term = parsed.replacing(parsed.span(slot.span), with: nil).term
+        lastRest = (slot.span, term)
+        return term
+    }
 
     /// Whether picking just adds one value beside the rest, so that its facet count is its count.
     private func isPlain(_ slot: Slot) -> Bool {
@@ -338,6 +344,6 @@ final class SuggestionPlanner {
     /// How well the slot's text matches the best of some names; nil if it matches none.
     private func place(of slot: Slot, in names: String..., others: [String] = []) -> TextPattern.Place? {
         guard let pattern = slot.pattern else { return .start }
-        return (names + others).compactMap { pattern.bestPlace(in: TextNormalizer.fold($0)) }.min()
+        return (names + others).lazy.compactMap { pattern.bestPlace(in: TextNormalizer.fold($0)) }.min()
     }
 }

@@ -216,9 +216,10 @@ struct Lexer {
         position + offset < units.count ? Unicode.Scalar(units[position + offset]) ?? "\u{FFFD}" : nil
     }
 
+    /// Moves past `text`, which is ASCII, if it comes next.
     private mutating func take(_ text: String) -> Bool {
-        guard units[position...].starts(with: text.utf16) else { return false }
-        position += text.length
+        guard units[position...].starts(with: text.utf8, by: ==) else { return false }
+        position += text.utf8.count
         return true
     }
 

@@ -98,11 +98,11 @@ extension Term.Value: CustomStringConvertible {
     }
 
     private static func word(_ text: String) -> String {
-        let bytes = text.utf8
-        let isSyntax =
+        let isSyntax = text.withBytes { bytes in
             bytes.first.map("<>=".utf8.contains) == true || bytes.last == UInt8(ascii: "*")
-            || bytes.contains(UInt8(ascii: ","))
-            || zip(bytes, bytes.dropFirst()).contains { $0 == UInt8(ascii: ".") && $1 == $0 }
+                || bytes.contains(UInt8(ascii: ","))
+                || zip(bytes, bytes.dropFirst()).contains { $0 == UInt8(ascii: ".") && $1 == $0 }
+        }
         return isSyntax || Term.breaksWord(text) ? Term.quoted(text) : text
     }
 }

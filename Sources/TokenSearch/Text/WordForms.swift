@@ -29,7 +29,8 @@ final class WordForms: Sendable {
     ]
     private static let known = Locked<[String: WordForms]>([:])
 
-    private let endings: [(from: [UInt8], to: [UInt8])]
+    /// By the last byte of `from`. An ending that is only added is left out, since a word finds its longer forms.
+    private let endings: [UInt8?: [(from: [UInt8], to: [UInt8])]]
     /// For each way to write a number or "and", the other ways.
     private let equivalents: [[UInt8]: [[UInt8]]]
 
@@ -45,12 +46,11 @@ final class WordForms: Sendable {
     }
 
     private init(_ language: String) {
-        endings = (Self.endings[language] ?? []).flatMap {
-            [
-                (Array($0.plural.utf8), Array($0.singular.utf8)),
-                (Array($0.singular.utf8), Array($0.plural.utf8)),
-            ]
+        let changes = (Self.endings[language] ?? []).flatMap {
+            [($0.plural, $0.singular), ($0.singular, $0.plural)]
         }
+        .map { (from: Array($0.utf8), to: Array($1.utf8)) }
+        endings = Dictionary(grouping: changes.filter { !$0.to.starts(with: $0.from) }, by: \.from.last)
         let speller = NumberFormatter()
         speller.numberStyle = .spellOut
         speller.locale = Locale(identifier: language)
@@ -72,8 +72,8 @@ final class WordForms: Sendable {
 
     /// The words that may be the singular or the plural of `word`, apart from those that start with it.
     func inflections(of word: [UInt8]) -> [[UInt8]] {
-        endings.compactMap { from, to in
-            guard word.count > from.count || from.count > 2, !to.starts(with: from),
+        (endings[word.last] ?? []).compactMap { from, to in
+            guard word.count > from.count || from.count > 2,
                 word.suffix(from.count).elementsEqual(from)
             else { return nil }
             let form = word.dropLast(from.count) + to

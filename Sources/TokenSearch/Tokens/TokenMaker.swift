@@ -146,7 +146,7 @@ struct TokenMaker: Sendable {
                     return (isFlag ? Term.Value.flags[text.folded].map { $0 ? "yes" : "no" } : nil)
                         ?? index.map { catalog.fields[$0].key(of: text) } ?? text.folded
                 }
-                return .field(name, Set(folded).sorted().map(Term.Value.plain))
+                return .field(name, (folded.count > 1 ? Set(folded).sorted() : folded).map(Term.Value.plain))
             default: return leaf
             }
         }

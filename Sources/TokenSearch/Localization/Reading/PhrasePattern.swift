@@ -50,28 +50,29 @@ struct PhrasePattern: Hashable, Sendable {
         if case .atom(let text) = pieces.first { text } else { nil }
     }
 
-    /// Every way in which the pattern fits the atoms from `start` on.
+    /// Every way in which the pattern, from one of its pieces on, fits the atoms from `start` on.
     ///
     /// - Parameter operands: What can be read at a position, which is past the start if words come first.
     func matches<Operand>(
-        in atoms: [PhraseAtom], at start: Int, operands: (_ position: Int) -> [PhraseMatch<Operand>]
+        in atoms: [PhraseAtom], at start: Int, fromPiece first: Int = 0,
+        operands: (_ position: Int) -> [PhraseMatch<Operand>]
     ) -> [PhraseMatch<[Operand]>] {
-        var partial = [PhraseMatch<[Operand]>([], end: start)]
-        for piece in pieces {
-            partial.removeAll { $0.end >= atoms.count }
-            switch piece {
+        var position = start
+        for index in first..<pieces.count {
+            guard position < atoms.count else { return [] }
+            switch pieces[index] {
             case .atom(let text):
-                partial.removeAll { atoms[$0.end].text != text }
-                for index in partial.indices { partial[index].end += 1 }
-            case .dash: partial.removeAll { !atoms[$0.end].follows("-") }
+                guard atoms[position].text == text else { return [] }
+                position += 1
+            case .dash: guard atoms[position].follows("-") else { return [] }
             case .operand:
-                partial = partial.flatMap { match in
-                    operands(match.end).map { PhraseMatch(match.value + [$0.value], end: $0.end) }
+                return operands(position).flatMap { operand in
+                    matches(in: atoms, at: operand.end, fromPiece: index + 1, operands: operands)
+                        .map { PhraseMatch([operand.value] + $0.value, end: $0.end) }
                 }
             }
-            if partial.isEmpty { break }
         }
-        return partial
+        return [PhraseMatch([], end: position)]
     }
 }
 
@@ -105,8 +106,15 @@ struct PatternTable<Meaning: Sendable>: Sendable {
         guard start < atoms.count else { return [] }
         let leading = operandFirst.isEmpty ? [] : operands(start)
         let entries = (byFirstLiteral[atoms[start].text] ?? []) + (leading.isEmpty ? [] : operandFirst)
+        // Neighbouring patterns mostly want an operand at the same position, and reading a date is slow.
+        var last: (position: Int, operands: [PhraseMatch<Operand>])?
+        func operandsOnce(at position: Int) -> [PhraseMatch<Operand>] {
+            if position == start { return leading }
+            if last?.position != position { last = (position, operands(position)) }
+            return last?.operands ?? []
+        }
         return entries.flatMap { entry in
-            entry.pattern.matches(in: atoms, at: start) { $0 == start ? leading : operands($0) }
+            entry.pattern.matches(in: atoms, at: start, operands: operandsOnce)
                 .map { PhraseMatch((entry.meaning, $0.value), end: $0.end) }
         }
     }

@@ -42,7 +42,10 @@ struct Phrase {
         connectives = atoms.indices.map { lexicon.connectives.words(in: atoms, at: $0) }
     }
 
-    var wordCount: Int { atoms.filter(\.startsWord).count }
+    /// The number of atoms that are no placeholders.
+    var plainAtomCount: Int { atoms.count - verbatim.count }
+
+    var wordCount: Int { atoms.count(where: \.startsWord) }
 
     /// Whether a word starts at a position, or the phrase ends there.
     func isBoundary(_ position: Int) -> Bool { position == atoms.count || atoms[position].startsWord }

@@ -8,7 +8,8 @@ extension PhraseGrammar {
 
     /// Values with no field's name before them.
     func valueSpans(at start: Int) -> [PhraseSpan] {
-        let usable = (values[start] ?? []).filter { match in
+        guard let matches = values[start] else { return [] }
+        let usable = matches.filter { match in
             guard match.closeness != .part, !isMoreOftenAPart(match), !isAccident(match) else { return false }
             let isName = subjects(at: start).contains { $0.end == match.atoms.upperBound && $0.value.isExact }
             let isNumber = phrase.atoms[match.atoms].allSatisfy { $0.kind == .digits }

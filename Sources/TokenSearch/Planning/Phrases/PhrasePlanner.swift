@@ -66,10 +66,10 @@ final class PhrasePlanner {
 
     // MARK: Steps
 
-    /// False on most keystrokes, when the usual suggestions are enough: there is one word, or the last word is
+    /// False on most keystrokes, when the usual suggestions are enough: there is one plain word, or the last word is
     /// on its way to a value of the best match.
     private func mayNameValues(texts: Planner.PageTexts) -> Bool {
-        guard phrase.atoms.count > 1 else { return false }
+        guard phrase.plainAtomCount > 1 else { return false }
         guard let typed = TextPattern(input.contents.text, .wordStart),
             input.caret == input.contents.text.length
         else { return true }
@@ -104,9 +104,12 @@ final class PhrasePlanner {
         let grammar = PhraseGrammar(
             phrase, catalog: catalog, environment: input.options.environment, evidence: evidence)
         let spans = grammar.spans()
+        reading = nil
+        // Most keystrokes end here: a word or two that mean nothing to the grammar.
+        guard phrase.wordCount >= Sentence.fewestWords || !spans.allSatisfy(\.isWord) else { return }
         let found = ReadingBuilder(spans, of: phrase, catalog: catalog).reading()
         let saysSomething = !found.terms.isEmpty || (found.isSentence && !found.plainWords.isEmpty)
-        reading = saysSomething && !grammar.hasDateFragment(spans) ? found : nil
+        if saysSomething, !grammar.hasDateFragment(spans) { reading = found }
     }
 
     /// Words are a slip only if the data does not have them as they are: "eastern" is not Western.

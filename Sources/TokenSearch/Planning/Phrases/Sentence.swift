@@ -2,12 +2,14 @@
 ///
 /// A verb cannot be left to the data: "did John Wayne *star* in a western" would find only The Star Packer.
 struct Sentence {
+    static let fewestWords = 3
+
     let spans: [PhraseSpan]
     let phrase: Phrase
 
     /// Whether the words are more than a list of keywords.
     var isSentence: Bool {
-        guard phrase.wordCount >= 3 else { return false }
+        guard phrase.wordCount >= Self.fewestWords else { return false }
         if spans.contains(where: { $0.connective != nil || $0.isRecordsName }) { return true }
         // In "tom hanks films", the last word is the noun that the value describes.
         let endsInPlural = spans.last.map {

@@ -4,12 +4,13 @@ import Foundation
 
 extension DateGrammar {
     func periods(at start: Int) -> [PhraseMatch<Period>] {
+        guard mayStartDate(at: start) else { return [] }
         let simple = simplePeriods(at: start)
         return simple + derivedPeriods(at: start, simple: simple)
     }
 
     func simplePeriods(at start: Int) -> [PhraseMatch<Period>] {
-        guard start < atoms.count else { return [] }
+        guard mayStartDate(at: start) else { return [] }
         let years = years(at: start)
         let days = numericDates(at: start) + calendarDates(at: start, years: years)
         // The weekday of "10 May, Friday" adds nothing.

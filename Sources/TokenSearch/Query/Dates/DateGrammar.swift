@@ -26,9 +26,7 @@ struct DateGrammar {
 
     /// The date phrases that start at a position. Of two with the same end, the first is the better.
     func phrases(at start: Int) -> [PhraseMatch<DatePhrase>] {
-        guard start < atoms.count,
-            atoms[start].kind == .digits || lexicon.dateStarts.contains(atoms[start].text)
-        else { return [] }
+        guard mayStartDate(at: start) else { return [] }
         let periods = periods(at: start)
         let ranges = lexicon.dateRanges.matches(in: atoms, at: start) { position in
             (position == start ? periods : afterFillers(from: position, self.periods))
@@ -36,6 +34,12 @@ struct DateGrammar {
         }
         return (periods + daysOfMonth(at: start)).compactMap { $0.map(phrase) } + relativeRanges(at: start)
             + ranges.compactMap { $0.map { phrase($0.meaning, $0.operands) } }
+    }
+
+    /// False for most words, which spares trying every rule on them.
+    func mayStartDate(at start: Int) -> Bool {
+        start < atoms.count
+            && (atoms[start].kind == .digits || lexicon.dateStarts.contains(atoms[start].text))
     }
 
     /// Reads at a position, and after each of up to two fillers there: the "the" of "since the 80s".
