@@ -35,4 +35,13 @@ package indirect enum CompiledFilter: Hashable, Sendable {
     var alternatives: [CompiledFilter] {
         if case .any(let filters) = self { filters } else { [self] }
     }
+
+    var hasClosure: Bool {
+        switch self {
+        case .closure: true
+        case .all(let filters), .any(let filters): filters.contains(where: \.hasClosure)
+        case .not(let filter): filter.hasClosure
+        case .text, .range, .has: false
+        }
+    }
 }

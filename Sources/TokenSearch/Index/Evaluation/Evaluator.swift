@@ -96,6 +96,10 @@ final class Evaluator {
     /// The rows among `start` that match. It leaves the cache alone.
     func narrow(_ start: Matches, to filter: CompiledFilter) -> Matches {
         guard start.count > 0 else { return start }
+        if case .all(let filters) = filter, filters.count > 4, !filter.hasClosure {
+            // The longest words of a sentence mostly leave no row, which spares looking up the others.
+            return filters.sorted { $0.textLength > $1.textLength }.reduce(start, narrow)
+        }
         let test = prepare(filter)
         if case .any(let tests) = test, tests.isEmpty { return Matches(start.rows.map { _ in RowSet() }) }
         let isSlow = test.cost > 2 || store.tuning.postingsThreshold == .max
@@ -180,6 +184,17 @@ final class Evaluator {
         case .has(let field): return select(field) { $0.codes.rowsWithValue(among: $1) }
         case .closure(let preset):
             return rows.filter { passesClosure(preset, segment * store.tuning.segmentSize + $0) }
+        }
+    }
+}
+
+extension CompiledFilter {
+    /// The bytes of the text that this looks for first. The more they are, the fewer rows are likely to match.
+    fileprivate var textLength: Int {
+        switch self {
+        case .text(_, let pattern): pattern.bytes.count
+        case .any(let filters): filters.first?.textLength ?? .max
+        default: 0
         }
     }
 }

@@ -153,13 +153,4 @@ extension CompiledFilter {
                     && has(TextPattern(bytes: split.bytes, place: .wordStart).implies))
         }
     }
-
-    fileprivate var hasClosure: Bool {
-        switch self {
-        case .closure: true
-        case .all(let filters), .any(let filters): filters.contains(where: \.hasClosure)
-        case .not(let filter): filter.hasClosure
-        case .text, .range, .has: false
-        }
-    }
 }
