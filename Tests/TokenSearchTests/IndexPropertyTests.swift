@@ -1,3 +1,4 @@
+import Foundation
 import Testing
 import TokenSearch
 import TokenSearchTestSupport
@@ -87,6 +88,18 @@ extension Tuning {
                 #expect(found.map(\.id) == expected.map(\.id), "\(text)")
                 #expect(counts(found) == counts(expected), "\(text)")
             }
+        }
+    }
+
+    @Test func rangesFollowUpdatesThatEachOverwriteTheLeastValue() {
+        var records = (0..<256).map { Thing(id: $0, delta: $0 < 6 ? -pow(10, Double(8 - $0)) : Double($0)) }
+        var index = SearchIndex(records, schema: Thing.schema)
+        let options = SearchOptions(limit: 0, facets: ["delta"])
+        for id in 0..<8 {
+            records[id].delta = 100
+            index.upsert(records[id])
+            let fresh = SearchIndex(records, schema: Thing.schema)
+            #expect(index.search("", options: options).facets == fresh.search("", options: options).facets)
         }
     }
 

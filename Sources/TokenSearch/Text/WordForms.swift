@@ -46,10 +46,8 @@ final class WordForms: Sendable {
     }
 
     private init(_ language: String) {
-        let changes = (Self.endings[language] ?? []).flatMap {
-            [($0.plural, $0.singular), ($0.singular, $0.plural)]
-        }
-        .map { (from: Array($0.utf8), to: Array($1.utf8)) }
+        let pairs = (Self.endings[language] ?? []).map { (Array($0.singular.utf8), Array($0.plural.utf8)) }
+        let changes = pairs.flatMap { [(from: $1, to: $0), (from: $0, to: $1)] }
         endings = Dictionary(grouping: changes.filter { !$0.to.starts(with: $0.from) }, by: \.from.last)
         let speller = NumberFormatter()
         speller.numberStyle = .spellOut
@@ -73,8 +71,7 @@ final class WordForms: Sendable {
     /// The words that may be the singular or the plural of `word`, apart from those that start with it.
     func inflections(of word: [UInt8]) -> [[UInt8]] {
         (endings[word.last] ?? []).compactMap { from, to in
-            guard word.count > from.count || from.count > 2,
-                word.suffix(from.count).elementsEqual(from)
+            guard word.count > from.count || from.count > 2, word.suffix(from.count).elementsEqual(from)
             else { return nil }
             let form = word.dropLast(from.count) + to
             // "as" is no plural of "a", nor "glass" of "glas".

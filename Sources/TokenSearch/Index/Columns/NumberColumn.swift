@@ -4,10 +4,14 @@ struct NumberColumn: Sendable {
     /// Bounds on the values. Records often come sorted, and then these settle most segments at once.
     private var least = Double.infinity
     private var greatest = -Double.infinity
-    /// Rows that have those bounds, if any row has a value. Rows that include both need not be read for their extent.
+    /// Rows that have the bounds as their values. Any rows that include both have the bounds as their extent.
     private var leastRow = 0
     private var greatestRow = 0
     private var hasGaps = false
+    /// False from when one of those two rows is overwritten until the bounds are found again.
+    private var hasTightBounds = true
+    /// Updates in sorted order each overwrite a bound, and finding it again every time would make them slow.
+    private var writesUntilRescan = 0
 
     init(_ values: [Double] = []) {
         self.values = MappableArray(values)
@@ -21,11 +25,14 @@ struct NumberColumn: Sendable {
             values.append(value)
         } else if values[row].bitPattern != value.bitPattern {
             values[row] = value
-            let losesBound =
-                (row == leastRow && !(value < least)) || (row == greatestRow && !(value > greatest))
-            if losesBound { self = NumberColumn(values.array) }
+            if row == leastRow || row == greatestRow { hasTightBounds = false }
         }
         include(value, at: row)
+        writesUntilRescan = max(writesUntilRescan - 1, 0)
+        if !hasTightBounds, writesUntilRescan == 0 {
+            self = NumberColumn(values.array)
+            writesUntilRescan = values.count / 64
+        }
     }
 
     @inline(__always)
@@ -60,7 +67,7 @@ struct NumberColumn: Sendable {
     /// Widens `extent` to hold the values of `rows`.
     func widen(_ extent: inout (least: Double, greatest: Double), toHold rows: RowSet) {
         guard least < extent.least || greatest > extent.greatest else { return }
-        if rows.contains(leastRow), rows.contains(greatestRow) {
+        if hasTightBounds, rows.contains(leastRow), rows.contains(greatestRow) {
             extent = (min(least, extent.least), max(greatest, extent.greatest))
             return
         }
@@ -85,6 +92,7 @@ extension NumberColumn {
         leastRow = try reader.int(in: 0...values.count)
         greatestRow = try reader.int(in: 0...values.count)
         hasGaps = try reader.bool()
+        hasTightBounds = try reader.bool()
     }
 
     func write(to writer: inout IndexWriter) {
@@ -93,5 +101,6 @@ extension NumberColumn {
         writer.write(leastRow)
         writer.write(greatestRow)
         writer.write(hasGaps)
+        writer.write(hasTightBounds)
     }
 }
