@@ -73,7 +73,7 @@ extension Measurement {
             let samples = (0..<8).map { _ in
                 let updating = seconds { update(times: 500) } / 500
                 return [
-                    "update": updating, "keystroke": replay(keystrokes, on: index).median,
+                    "update": updating, "keystroke": replayInTurn([(keystrokes, index)])[0].median,
                     "bytes": Double(index.byteCount),
                 ]
             }

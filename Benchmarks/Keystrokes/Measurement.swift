@@ -36,10 +36,23 @@ struct Measurement<Record: Dataset> {
         figures["textBytes"] = records.reduce(0) { total, record in
             Record.schema.fields.flatMap { $0.strings(of: record) }.reduce(total) { $0 + $1.utf8.count }
         }
-        figures["forgiving"] = measureForgiving()
-        let withoutPhrases = SearchIndex(records, schema: Record.schema.forgiving().readingPhrases(false))
-        figures["withoutPhrases"] = replay(keystrokes, on: withoutPhrases)
         var (index, exact) = measureIndex(Record.schema)
+        var (forgivingIndex, forgiving) = measureIndex(Record.schema.forgiving())
+        let withoutPhrases = SearchIndex(records, schema: Record.schema.forgiving().readingPhrases(false))
+        let sentences = Typist.sentences(over: records, count: 20)
+        let times = replayInTurn([
+            (keystrokes, index), (keystrokes, forgivingIndex), (keystrokes, withoutPhrases),
+            (sentences, forgivingIndex),
+        ])
+        exact["times"] = times[0]
+        forgiving["times"] = times[1]
+        figures["withoutPhrases"] = times[2]
+        forgiving["sentences"] = times[3]
+        forgiving["sentencesRead"] = sentences.count {
+            forgivingIndex.search($0.text, options: .keystroke).reading != nil
+        }
+        forgiving["edits"] = edit(&forgivingIndex)
+        figures["forgiving"] = forgiving
         if let path {
             let export = PeerExport(index: index)
             try export.write(records, to: path)
@@ -55,17 +68,6 @@ struct Measurement<Record: Dataset> {
         return figures
     }
 
-    private func measureForgiving() -> Figures {
-        var (index, figures) = measureIndex(Record.schema.forgiving())
-        let sentences = Typist.sentences(over: records, count: 20)
-        figures["sentences"] = replay(sentences, on: index)
-        figures["sentencesRead"] = sentences.count {
-            index.search($0.text, options: .keystroke).reading != nil
-        }
-        figures["edits"] = edit(&index)
-        return figures
-    }
-
     private func measureIndex(_ schema: SearchSchema<Record>) -> (
         index: SearchIndex<Record>, figures: Figures
     ) {
@@ -74,26 +76,30 @@ struct Measurement<Record: Dataset> {
             seconds { index = SearchIndex(records, schema: schema) }
         }
         let totals = keystrokes.map { index.search($0.text, options: .keystroke).total }
-        let figures: Figures = [
-            "build": builds.median, "totals": totals, "times": replay(keystrokes, on: index),
-            "indexBytes": index.byteCount,
-        ]
-        return (index, figures)
+        return (index, ["build": builds.median, "totals": totals, "indexBytes": index.byteCount])
     }
 
-    /// Each keystroke's median over some replays of the whole script.
-    func replay(_ keystrokes: [Keystroke], on index: SearchIndex<Record>) -> [Double] {
+    /// For each script, each keystroke's median over nine replays.
+    ///
+    /// The scripts take turns, so that a slow spell of the machine does not change their ratios.
+    func replayInTurn(_ scripts: [(keystrokes: [Keystroke], index: SearchIndex<Record>)])
+        -> [[Double]]
+    {
         var highlights = 0
-        let replays = (0..<Self.replayCount).map { _ in
-            keystrokes.map { keystroke in
-                seconds {
-                    let results = index.search(keystroke.text, options: .keystroke)
-                    highlights += results.reduce(0) { $0 + $1.highlight(with: results) }
+        let rounds = (0..<9).map { _ in
+            scripts.map { keystrokes, index in
+                keystrokes.map { keystroke in
+                    seconds {
+                        let results = index.search(keystroke.text, options: .keystroke)
+                        highlights += results.reduce(0) { $0 + $1.highlight(with: results) }
+                    }
                 }
             }
         }
-        precondition(highlights > 0 || keystrokes[0].kind == "sentence")
-        return keystrokes.indices.map { key in replays.map { $0[key] }.median }
+        precondition(highlights > 0)
+        return scripts.indices.map { script in
+            scripts[script].keystrokes.indices.map { key in rounds.map { $0[script][key] }.median }
+        }
     }
 
     /// The time of each keystroke in one replay on any back end.
