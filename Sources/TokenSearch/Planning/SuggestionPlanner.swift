@@ -344,6 +344,6 @@ final class SuggestionPlanner {
     /// How well the slot's text matches the best of some names; nil if it matches none.
     private func place(of slot: Slot, in names: String..., others: [String] = []) -> TextPattern.Place? {
         guard let pattern = slot.pattern else { return .start }
-        return (names + others).lazy.compactMap { pattern.bestPlace(in: TextNormalizer.fold($0)) }.min()
+        return (names + others).compactMap { pattern.bestPlace(in: TextNormalizer.fold($0)) }.min()
     }
 }

@@ -55,7 +55,7 @@ extension Bytes {
         while position < vectorLimit {
             let heads = raw.loadUnaligned(fromByteOffset: position, as: Lanes.self) .== first
             let tails = raw.loadUnaligned(fromByteOffset: position &+ reach, as: Lanes.self) .== last
-            let halves = unsafeBitCast(heads, to: SIMD2<UInt64>.self) & unsafeBitCast(tails, to: SIMD2.self)
+            let halves = heads.bits & tails.bits
             if halves[0] | halves[1] != 0 {
                 for half in 0..<2 {
                     var hits = halves[half] & 0x0101_0101_0101_0101
@@ -75,4 +75,10 @@ extension Bytes {
         }
         return nil
     }
+}
+
+extension SIMDMask<SIMD16<Int8>> {
+    /// The mask as two numbers, with a byte of ones for each lane that is set.
+    @inline(__always)
+    var bits: SIMD2<UInt64> { unsafeBitCast(self, to: SIMD2.self) }
 }

@@ -54,18 +54,15 @@ struct TextMatcher {
         func lanes(at position: Int) -> Lanes {
             UnsafeRawBufferPointer(text).loadUnaligned(fromByteOffset: position, as: Lanes.self)
         }
-        func bits(_ mask: SIMDMask<Lanes.MaskStorage>) -> SIMD2<UInt64> {
-            unsafeBitCast(mask, to: SIMD2.self)
-        }
         func noLetters(at position: Int) -> SIMD2<UInt64> {
-            bits(lanes(at: position) &- Lanes(repeating: 0x61) .> Lanes(repeating: 25))
+            (lanes(at: position) &- Lanes(repeating: 0x61) .> Lanes(repeating: 25)).bits
         }
         let first = Lanes(repeating: needle[0])
         let second = Lanes(repeating: needle[1])
         var position = start
         while position < min(end, text.count &- 16) {
-            let follows = bits(lanes(at: position &+ 1) .== second) | noLetters(at: position &+ 1)
-            let hits = bits(lanes(at: position) .== first) & noLetters(at: position &- 1) & follows
+            let follows = (lanes(at: position &+ 1) .== second).bits | noLetters(at: position &+ 1)
+            let hits = (lanes(at: position) .== first).bits & noLetters(at: position &- 1) & follows
             if hits[0] != 0 { return position &+ hits[0].trailingZeroBitCount &>> 3 }
             if hits[1] != 0 { return position &+ 8 &+ hits[1].trailingZeroBitCount &>> 3 }
             position &+= 16

@@ -76,17 +76,14 @@ package struct TextNormalizer {
         // Text in other scripts would pay for the rest at every letter.
         guard text[start] | text[start &+ 15] < 0x80 else { return false }
         let raw = UnsafeMutableRawBufferPointer(text)
-        func bits(_ mask: SIMDMask<Lanes.MaskStorage>) -> SIMD2<UInt64> {
-            unsafeBitCast(mask, to: SIMD2.self)
-        }
         let bytes = raw.loadUnaligned(fromByteOffset: start, as: Lanes.self)
         let before = raw.loadUnaligned(fromByteOffset: start &- 1, as: Lanes.self)
         let spaces = Lanes(repeating: 0x20)
         let others =
-            bits(bytes &- spaces .> Lanes(repeating: 0x5E))
-            | (bits(bytes .== spaces) & bits(before .== spaces))
+            (bytes &- spaces .> Lanes(repeating: 0x5E)).bits
+            | ((bytes .== spaces).bits & (before .== spaces).bits)
         guard others[0] | others[1] == 0 else { return false }
-        let capitals = bits(bytes &- Lanes(repeating: 0x41) .< Lanes(repeating: 26))
+        let capitals = (bytes &- Lanes(repeating: 0x41) .< Lanes(repeating: 26)).bits
         let folded =
             unsafeBitCast(bytes, to: SIMD2<UInt64>.self) | (capitals & unsafeBitCast(spaces, to: SIMD2.self))
         raw.storeBytes(of: folded, toByteOffset: start, as: SIMD2<UInt64>.self)

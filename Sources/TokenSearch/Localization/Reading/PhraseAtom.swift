@@ -30,7 +30,6 @@ extension PhraseAtom {
     /// Cuts text into atoms.
     static func atoms(in text: String) -> [PhraseAtom] {
         var atoms: [PhraseAtom] = []
-        var previous: Kind?
         var gap = ""
         var offset = 0
         for character in text {
@@ -40,6 +39,7 @@ extension PhraseAtom {
                 gap += Self.gapText(for: character)
                 continue
             }
+            let previous = atoms.last?.kind
             if gap.isEmpty, kind == previous, kind == .letters || kind == .digits {
                 atoms[atoms.count - 1].text.append(character)
                 atoms[atoms.count - 1].range = atoms[atoms.count - 1].range.lowerBound..<offset
@@ -50,7 +50,6 @@ extension PhraseAtom {
             atoms.append(
                 PhraseAtom(
                     kind: kind, text: String(character), range: range, gap: gap, startsWord: startsWord))
-            previous = kind
             gap = ""
         }
         for index in atoms.indices { atoms[index].text = atoms[index].text.folded }

@@ -22,7 +22,7 @@ struct PhraseGrammar {
         let hasValues =
             !evidence.values.isEmpty || catalog.choiceFields.contains { !catalog.fields[$0].choices.isEmpty }
         let matches = hasValues ? ValueMatcher(phrase).matches(evidence, catalog: catalog) : []
-        values = matches.isEmpty ? [:] : Dictionary(grouping: matches, by: \.atoms.lowerBound)
+        values = Dictionary(grouping: matches, by: \.atoms.lowerBound)
     }
 
     func spans() -> [PhraseSpan] {
