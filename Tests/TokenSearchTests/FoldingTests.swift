@@ -75,9 +75,16 @@ import TokenSearchTestSupport
             var (folder, fast, general) = (TextNormalizer(), [UInt8](), [UInt8]())
             bytes.withUnsafeBufferPointer {
                 folder.append($0, to: &fast)
-                folder.append($0, to: &general) { _, _ in }
+                folder.append($0, to: &general) { _ in }
             }
             #expect(fast == general)
+            // Full-width letters fold as ASCII ones do, but one at a time.
+            let wide = bytes.flatMap { byte in
+                (0x21...0x7E).contains(byte) ? Words.text(of: [UInt32(byte) + 0xFEE0]) : [byte]
+            }
+            var single: [UInt8] = []
+            wide.withUnsafeBufferPointer { folder.append($0, to: &single) }
+            #expect(fast == single)
         }
     }
 

@@ -21,13 +21,15 @@ package indirect enum CompiledFilter: Hashable, Sendable {
 
     /// All of `filters`, flattened.
     package static func allOf(_ filters: [CompiledFilter]) -> CompiledFilter {
-        let parts = filters.flatMap(\.conditions)
+        let isFlat = !filters.contains { if case .all = $0 { true } else { false } }
+        let parts = isFlat ? filters : filters.flatMap(\.conditions)
         return parts.contains(.nothing) ? .nothing : parts.count == 1 ? parts[0] : .all(parts)
     }
 
     /// Any of `filters`, flattened.
     package static func anyOf(_ filters: [CompiledFilter]) -> CompiledFilter {
-        let parts = filters.flatMap(\.alternatives)
+        let isFlat = !filters.contains { if case .any = $0 { true } else { false } }
+        let parts = isFlat ? filters : filters.flatMap(\.alternatives)
         return parts.count == 1 ? parts[0] : .any(parts)
     }
 

@@ -37,6 +37,7 @@ extension FilterCompiler {
     /// What one word matches: any of its spellings, in any of its fields.
     package func filter(_ word: TypedWord, patterns: (FieldInfo) -> [TextPattern]) -> CompiledFilter {
         var filters: [CompiledFilter] = []
+        filters.reserveCapacity(word.fields.count * 3)
         for field in word.fields {
             for pattern in patterns(catalog.fields[field]) { filters.append(.text(field: field, pattern)) }
         }

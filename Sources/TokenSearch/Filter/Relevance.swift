@@ -77,8 +77,9 @@ package struct Relevance: Equatable, Sendable {
                 tier.rawValue <= last.rawValue && (isForgiving || !tier.isForgiving)
                     && !(isFinished && isForgiving && (tier == .start || (tier == .wordStart && usesBM25)))
             }.map { tier in
-                let patterns = { (field: Int) in
-                    words.filter { words.count == 1 || $0.fields.contains(field) }.flatMap {
+                let patterns = { (field: Int) -> [TextPattern] in
+                    guard words.count > 1 else { return words[0].patterns(tier, in: fields[field]) }
+                    return words.filter { $0.fields.contains(field) }.flatMap {
                         $0.patterns(tier, in: fields[field])
                     }
                 }
@@ -124,11 +125,10 @@ extension TypedWord {
     }
 
     fileprivate func patterns(_ tier: Relevance.Tier, in field: FieldInfo) -> [TextPattern] {
-        func finished(_ pattern: TextPattern?) -> [TextPattern] {
-            pattern.map { [TextPattern(bytes: $0.bytes, place: .start, kind: $0.kind, endsWord: true)] } ?? []
+        func finished(_ pattern: TextPattern?, at place: TextPattern.Place = .start) -> [TextPattern] {
+            pattern.map { [TextPattern(bytes: $0.bytes, place: place, kind: $0.kind, endsWord: true)] } ?? []
         }
-        let isPhrase = isForgiving && typed.bytes.contains(0x20)
-        let patterns: [TextPattern] =
+        var patterns: [TextPattern] =
             switch tier {
             case .wholeAccented, .accented:
                 accented.isEmpty || field.kind != .text
@@ -138,16 +138,16 @@ extension TypedWord {
                             bytes: accented, place: tier == .accented ? .wordStart : .whole, kind: .accented)
                     ]
             case .whole: [typed.at(.whole)]
-            case .wholeJoined: finished(joined).map { $0.at(.whole) }
+            case .wholeJoined: finished(joined, at: .whole)
             case .firstWord: finished(typed)
             case .firstWordJoined: finished(joined)
             case .wholeEquivalent:
                 // "year 1" means Year One before it means Year 1942.
-                (isPhrase ? equivalents : []).filter { !$0.isEmpty }.map {
+                (isForgiving && typed.bytes.contains(0x20) ? equivalents : []).filter { !$0.isEmpty }.map {
                     TextPattern(bytes: $0, place: .whole, kind: .joined, endsWord: true)
                 }
             case .start: [typed.at(.start)]
-            case .laterWord: finished(typed).map { $0.at(.wordStart) }
+            case .laterWord: finished(typed, at: .wordStart)
             case .wordStart: [typed.at(.wordStart)]
             case .otherForm:
                 isForgiving
@@ -156,7 +156,8 @@ extension TypedWord {
             case .inside: [typed]
             }
         let loosest = isFreeText ? field.place : typed.place
-        return patterns.filter { $0.place <= loosest }
+        patterns.removeAll { $0.place > loosest }
+        return patterns
     }
 }
 

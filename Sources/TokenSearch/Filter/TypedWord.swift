@@ -88,8 +88,10 @@ package struct TypedWord: Equatable, Sendable {
 
     /// The fewest patterns that find all the values of a field that match.
     package func patterns(in field: FieldInfo) -> [TextPattern] {
-        var patterns = [typed]
-        guard isForgiving else { return field.admit(patterns, isFreeText: isFreeText) }
+        guard isForgiving else { return field.admit([typed], isFreeText: isFreeText) }
+        var patterns: [TextPattern] = []
+        patterns.reserveCapacity(otherForms.count + 3)
+        patterns.append(typed)
         if var joined {
             if letters == typed.bytes { joined.kind = .split }
             patterns.append(joined)
@@ -106,6 +108,7 @@ package struct TypedWord: Equatable, Sendable {
     /// The ways to match a value of a field, from the best to the worst.
     package func matches(in field: FieldInfo) -> [Match] {
         var matches: [Match] = []
+        matches.reserveCapacity(10)
         func add(_ pattern: TextPattern, cost: Int, covered: Int = 0) {
             let pattern = pattern.at(min(pattern.place, typed.place))
             for pattern in field.admit([pattern], isFreeText: isFreeText) {

@@ -16,6 +16,23 @@ struct RecordList<Record: Sendable>: Sendable {
         return slice[slice.startIndex + row % Self.sliceSize]
     }
 
+    /// The records in some rows. It works with pointers, since generic code would copy each record and slice again.
+    func records(in rows: [Int]) -> [Record] {
+        let size = Self.sliceSize
+        return [Record](unsafeUninitializedCapacity: rows.count) { records, count in
+            guard let first = records.baseAddress else { return }
+            slices.withUnsafeBufferPointer { slices in
+                for row in rows {
+                    slices[row / size].withUnsafeBufferPointer {
+                        (first + count).initialize(
+                            from: $0.baseAddress.unsafelyUnwrapped + row % size, count: 1)
+                    }
+                    count += 1
+                }
+            }
+        }
+    }
+
     /// Writes a row, which may be the one after the last.
     mutating func set(_ record: Record, at row: Int) {
         let (index, position) = row.quotientAndRemainder(dividingBy: Self.sliceSize)

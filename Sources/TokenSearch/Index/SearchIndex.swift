@@ -71,7 +71,11 @@ public struct SearchIndex<Record: Sendable>: SearchBackend {
         let evaluator = Evaluator(store) { schema.record(record(at: $1), passes: $0) }
         let (rows, aggregates) = evaluator.answer(request)
         var response = SearchResponse<Record>()
-        (response.records, response.aggregates) = (rows.map(record(at:)), aggregates)
+        response.aggregates = aggregates
+        switch source {
+        case .stored(let records): response.records = records.records(in: rows)
+        case .computed(let record): response.records = rows.map(record)
+        }
         return response
     }
 

@@ -41,7 +41,8 @@ struct Interpreter {
         var candidates = correction.map { [$0] } ?? []
 
         let findsWords = correction == nil && evidence.count(typed) != 0
-        let title = titleMatch(of: correction ?? asTyped, given: evidence)
+        // Most keystrokes have no reading, and never need this.
+        lazy var title = titleMatch(of: correction ?? self.asTyped, given: evidence)
         if let reading = reading(
             given: evidence, findsWords: findsWords, isTitle: title != .none, probes: &decision.probes)
         {
@@ -93,11 +94,12 @@ struct Interpreter {
     // MARK: Readings
 
     private func reading(
-        given evidence: Evidence, findsWords: Bool, isTitle: Bool, probes: inout [Evidence.Probe]
+        given evidence: Evidence, findsWords: Bool, isTitle: @autoclosure () -> Bool,
+        probes: inout [Evidence.Probe]
     )
         -> Reading?
     {
-        guard let reader, !findsWords || offersReading || (!isTitle && reader.phrase.plainAtomCount > 1),
+        guard let reader, !findsWords || offersReading || (reader.phrase.plainAtomCount > 1 && !isTitle()),
             var reading = reader.read(evidence.values)
         else {
             return nil
@@ -123,11 +125,7 @@ struct Interpreter {
     private func titleMatch(of interpretation: Interpretation, given evidence: Evidence) -> TitleMatch {
         guard let phrase = reader?.phrase else { return .none }
         let text = interpretation.replacements.flatMap { words?.text($0) } ?? phrase.text
-        return (evidence.titles[interpretation.term] ?? []).filter {
-            $0.utf8.count <= TitleMatch.longestTitle
-        }.map {
-            TitleMatch(text, title: $0, lexicon: phrase.lexicon)
-        }.max() ?? .none
+        return TitleMatch(text, titles: evidence.titles[interpretation.term] ?? [], lexicon: phrase.lexicon)
     }
 
     /// The reading, and in a sentence the same without the words that would leave nothing. The best comes first.

@@ -22,7 +22,9 @@ public struct SearchStrings: Sendable {
     /// they cannot reorder the words around them. Turn it off for a display that does not know them.
     public var isolatesArguments = true
 
-    let language: Language
+    @Indirect private(set) var language: Language
+    /// The code of the locale's language, such as `de`.
+    let languageCode: String
     private(set) var replacements: [Key: String] = [:]
     private var pluralReplacements: [Key: [SearchPlural: String]] = [:]
     private(set) var wordReplacements: [SearchPhraseRole: [String]] = [:]
@@ -30,7 +32,9 @@ public struct SearchStrings: Sendable {
     /// Creates the strings of a locale's language, or English ones if that language is not built in.
     public init(locale: Locale) {
         self.locale = locale
-        language = Language.matching(locale.identifier) ?? .english
+        let language = Language.matching(locale.identifier) ?? .english
+        self.language = language
+        languageCode = String(locale.identifier.prefix(while: \.isLetter))
         pluralRule = language.pluralRule
         isRightToLeft = language.isRightToLeft
     }
@@ -74,9 +78,6 @@ public struct SearchStrings: Sendable {
 
     /// A count as the locale writes it, such as "6,204".
     public func number(_ count: Int) -> String { count.formatted(.number.locale(locale)) }
-
-    /// The code of the locale's language, such as `de`.
-    var languageCode: String { String(locale.identifier.prefix(while: \.isLetter)) }
 
     /// Joins `parts` with a string that takes two arguments.
     func join(_ parts: [String], with key: Key) -> String {

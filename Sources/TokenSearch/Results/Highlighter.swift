@@ -15,12 +15,14 @@ struct Highlighter: Sendable {
     private let known = Locked(Known())
 
     /// The matches in a value of one field, or of any if it is nil. `ranking` must be the same in every call.
-    func ranges(in text: String, field name: String?, of ranking: SearchFilter, _ catalog: Catalog) -> [Range<
+    func ranges(
+        in text: String, field name: String?, of ranking: @autoclosure () -> SearchFilter, _ catalog: Catalog
+    ) -> [Range<
         String.Index
     >] {
         let field = known.withValue { known in
             for entry in known.recent where entry.name == name { return entry.field }
-            let words = known.words ?? (try? FilterCompiler(catalog: catalog).words(in: ranking)) ?? []
+            let words = known.words ?? (try? FilterCompiler(catalog: catalog).words(in: ranking())) ?? []
             let field = known.fields[name] ?? Self.field(named: name, words: words, catalog)
             known.words = words
             known.fields[name] = field

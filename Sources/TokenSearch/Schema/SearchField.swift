@@ -68,6 +68,20 @@ public struct SearchField<Record>: Sendable {
         }
     }
 
+    /// The values of the first records. A plain loop, since generic code looks up metadata for each algorithm it calls.
+    func strings(ofFirst count: Int, in records: [Record]) -> [String] {
+        var strings: [String] = []
+        let rows = 0..<min(count, records.count)
+        strings.reserveCapacity(rows.count)
+        switch reader {
+        case .string(let read):
+            for row in rows { if let string = read(records[row]) { strings.append(string) } }
+        case .strings(let read): for row in rows { strings += read(records[row]) }
+        case .number: break
+        }
+        return strings
+    }
+
     /// `==` on strings would take two encodings of one accent for the same.
     package func holds(exactly value: [UInt8], in record: Record) -> Bool {
         strings(of: record).contains { $0.utf8.elementsEqual(value) }

@@ -201,7 +201,7 @@ struct Search {
         metadata.reading = decision.isTitle ? nil : reading
         metadata.suggestions = suggester?.sections(questions) { texts($0, 12) } ?? []
         if let reading, context.offersReading, reading.count != 0,
-            decision.offered?.cost != .unfinishedReading, !reading.text.isEmpty
+            decision.offered?.cost != .unfinishedReading
         {
             let rivals = decision.rivals.compactMap {
                 context.suggestion(for: $0.reading, count: gatherer.evidence.count($0.term))

@@ -1,6 +1,6 @@
 /// What the stages of one search share: the schema, the scope, and what the names in the query stand for.
 struct SearchContext {
-    let input: SearchInput
+    @Indirect private(set) var input: SearchInput
     let resolver: FilterResolver
     /// It learns the labels of entities as answers come in.
     var maker: TokenMaker

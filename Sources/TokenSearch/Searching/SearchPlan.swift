@@ -16,14 +16,8 @@ struct SearchPlan<Record: Sendable> {
     mutating func receive(_ response: SearchResponse<Record>) {
         let received = response.pages
         pages.append(received)
-        search.questions.receive(response.aggregates) { [schema] page, field, count in
-            // A plain loop, since generic code pays a look-up of metadata for each algorithm that it calls.
-            let field = schema.fields[field]
-            var texts: [String] = []
-            for index in 0..<min(count, received[page].count) {
-                texts += field.strings(of: received[page][index])
-            }
-            return texts
+        search.questions.receive(response.aggregates) { [fields = schema.fields] page, field, count in
+            fields[field].strings(ofFirst: count, in: received[page])
         }
     }
 

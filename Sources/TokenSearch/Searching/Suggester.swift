@@ -11,7 +11,7 @@ struct Suggester {
     }
 
     /// Candidates that are not known until the back end has answered.
-    private enum Wait {
+    private indirect enum Wait {
         case storedValues(ValueList, field: Int, Slot, taken: Set<String>)
         case declaredValues(
             ValueList, field: Int, Slot, [(choice: FieldInfo.Choice, place: TextPattern.Place)])

@@ -4,7 +4,7 @@ struct SuggestionList {
         enum Content {
             /// Labels are made only for the few candidates that are shown.
             case token(Term, replacing: SearchToken.ID? = nil)
-            case text(SearchSuggestion)
+            indirect case text(SearchSuggestion)
         }
 
         var kind: SearchSuggestion.Kind

@@ -5,15 +5,20 @@ struct Cache<Key: Hashable, Value>: Sendable {
 
     init(capacity: Int = 32) { self.capacity = capacity }
 
-    subscript(key: Key) -> Value? { values.withValue { $0[key] } }
+    subscript(key: Key) -> Value? {
+        get { values.withValue { $0[key] } }
+        nonmutating set {
+            values.withValue { values in
+                if values.count >= capacity { values.removeAll(keepingCapacity: true) }
+                values[key] = newValue
+            }
+        }
+    }
 
     func value(for key: Key, make: () throws -> Value) rethrows -> Value {
-        if let known = values.withValue({ $0[key] }) { return known }
+        if let known = self[key] { return known }
         let made = try make()
-        values.withValue { values in
-            if values.count >= capacity { values.removeAll(keepingCapacity: true) }
-            values[key] = made
-        }
+        self[key] = .some(made)
         return made
     }
 }

@@ -23,14 +23,18 @@ package enum AlternativeSpellings {
             hasHangul = hasHangul || Hangul.isLetter(scalar)
             hasOtherScript = hasOtherScript || (scalar >= 0x370 && !Words.isSeparator(scalar))
         }
-        if hasLooseLetter { spellings.append(loosened(TextNormalizer.fold(String(utf8: value)))) }
-        if hasUmlaut { spellings.append(TextNormalizer.fold(withoutUmlauts(String(utf8: value)))) }
+        guard hasLooseLetter || hasUmlaut || hasHangul || (transliterating && hasOtherScript) else {
+            return spellings.first ?? []
+        }
+        let text = wordsToRespell(in: value)
+        if hasLooseLetter { spellings.append(loosened(TextNormalizer.fold(text))) }
+        if hasUmlaut { spellings.append(TextNormalizer.fold(withoutUmlauts(text))) }
         if hasHangul {
-            let folded = TextNormalizer.fold(String(utf8: value))
+            let folded = TextNormalizer.fold(text)
             spellings += [Hangul.keystrokes(of: folded), Hangul.initials(of: folded)]
         }
         if transliterating, hasOtherScript,
-            let latin = String(utf8: value).applyingTransform(.toLatin, reverse: false)
+            let latin = text.applyingTransform(.toLatin, reverse: false)
         {
             // Chinese comes out a syllable at a time, as "bei jing", and Russian with marks for soft signs.
             let folded = TextNormalizer.fold(
@@ -40,15 +44,29 @@ package enum AlternativeSpellings {
         return Array(spellings.joined(separator: [0x20]))
     }
 
+    /// A short value, or the words of a long one that are not ASCII: one umlaut must not store a note twice.
+    ///
+    /// The first word always stays, so that no other is taken for the value's start.
+    private static func wordsToRespell(in value: Bytes) -> String {
+        guard value.count > 256 else { return String(utf8: value) }
+        let words = value.split { $0 <= 0x20 }
+        let kept = words.prefix(1) + words.dropFirst().filter { $0.contains { $0 >= 0x80 } }
+        return String(utf8: Array(kept.joined(separator: [0x20])))
+    }
+
     /// What to look for among the spellings when `folded` is typed; nil if it cannot be in any.
     static func key(for folded: [UInt8], transliterating: Bool) -> [UInt8]? {
-        if Words.scalars(of: folded).contains(where: Hangul.isLetter) { return Hangul.keystrokes(of: folded) }
-        if Words.scalars(of: folded).contains(where: { $0 == 0x647 || (0x915...0x939).contains($0) }) {
-            return loosened(folded)
+        if folded.contains(where: { $0 >= 0x80 }) {
+            let scalars = Words.scalars(of: folded)
+            if scalars.contains(where: Hangul.isLetter) { return Hangul.keystrokes(of: folded) }
+            if scalars.contains(where: { $0 == 0x647 || (0x915...0x939).contains($0) }) {
+                return loosened(folded)
+            }
         }
         let hasDigraph = zip(folded, folded.dropFirst()).contains { first, second in
             second == UInt8(ascii: "e")
-                ? "aou".utf8.contains(first) : second == UInt8(ascii: "a") && first == second
+                ? first == UInt8(ascii: "a") || first == UInt8(ascii: "o") || first == UInt8(ascii: "u")
+                : second == UInt8(ascii: "a") && first == second
         }
         return transliterating || hasDigraph ? folded : nil
     }

@@ -16,6 +16,7 @@ package final class Analyzer: Sendable {
 
     /// The forms of a language by its code. One that has no table still has digits and Roman numerals.
     package static func of(_ language: String) -> Analyzer {
+        if let analyzer = known.withValue({ $0[language] }) { return analyzer }
         // The code may come from outside, so it must not be able to fill the cache.
         let language =
             Inflections.languages.contains(language) || ["ja", "zh"].contains(language) ? language : ""

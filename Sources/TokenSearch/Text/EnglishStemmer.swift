@@ -2,15 +2,14 @@
 ///
 /// Apostrophes part words here, so its step for them is left out.
 package struct EnglishStemmer {
-    private typealias Rule = (suffix: [UInt8], replacement: [UInt8])
+    /// Texts of up to eight letters, each as a number with the last letter in its lowest byte.
+    private typealias Rule = (suffix: UInt64, replacement: UInt64)
 
-    private static let exceptions = Dictionary(
-        uniqueKeysWithValues: rules(
-            "skis>ski skies>sky dying>die lying>lie tying>tie idly>idl gently>gentl ugly>ugli early>earli only>onli "
-                + "singly>singl sky>sky news>news howe>howe atlas>atlas cosmos>cosmos bias>bias andes>andes"))
-    private static let finished = Set(
-        rules("inning outing canning herring earring proceed exceed succeed").map(\.suffix))
-    private static let wholePrefixes = rules("gener commun arsen").map(\.suffix)
+    private static let exceptions = rules(
+        "skis>ski skies>sky dying>die lying>lie tying>tie idly>idl gently>gentl ugly>ugli early>earli only>onli "
+            + "singly>singl sky>sky news>news howe>howe atlas>atlas cosmos>cosmos bias>bias andes>andes")
+    private static let finished = rules("inning outing canning herring earring proceed exceed succeed")
+    private static let wholePrefixes = ["gener", "commun", "arsen"].map { Array($0.utf8) }
     private static let plurals = rules("sses>ss ied>i ies>i us>us ss>ss s")
     private static let participles = rules("eed>ee eedly>ee ed edly ing ingly")
     private static let derivations = rules(
@@ -22,20 +21,35 @@ package struct EnglishStemmer {
     private static let suffixes = rules(
         "al ance ence er ic able ible ant ement ment ent ism ate iti ous ive ize ion")
 
-    private var word: [UInt8]
+    private var word: [UInt8] = []
     /// Where the regions R1 and R2 start.
     private var r1 = 0
     private var r2 = 0
 
     package static func stem(_ word: [UInt8]) -> [UInt8] {
-        guard word.count > 2 else { return word }
-        if word.count <= 6, let stem = exceptions[word] { return stem }
         var stemmer = EnglishStemmer(word: word)
-        stemmer.run()
-        for index in word.indices.prefix(stemmer.word.count) where stemmer.word[index] == UInt8(ascii: "Y") {
-            stemmer.word[index] = UInt8(ascii: "y")
-        }
+        stemmer.stem()
         return stemmer.word
+    }
+
+    /// Those of `endings` that give a word with the stem `stem` when they follow `base`.
+    static func endings(among endings: [[UInt8]], after base: [UInt8], keeping stem: [UInt8]) -> [[UInt8]] {
+        // One buffer serves all the words.
+        var stemmer = EnglishStemmer()
+        return endings.filter { ending in
+            stemmer.word.removeAll(keepingCapacity: true)
+            stemmer.word += base
+            stemmer.word += ending
+            stemmer.stem()
+            return stemmer.word == stem
+        }
+    }
+
+    private mutating func stem() {
+        guard word.count > 2 else { return }
+        if let (rule, start) = longest(Self.exceptions), start == 0 { return apply(rule) }
+        run()
+        for index in word.indices where word[index] == UInt8(ascii: "Y") { word[index] = UInt8(ascii: "y") }
     }
 
     private mutating func run() {
@@ -46,23 +60,23 @@ package struct EnglishStemmer {
         r2 = region(after: r1)
 
         removePlural()
-        if word.count <= 7, Self.finished.contains(word) { return }
+        if longest(Self.finished)?.start == 0 { return }
         removeParticiple()
         if word.count > 2, word[word.count - 1] | 0x20 == UInt8(ascii: "y"), !isVowel(word.count - 2) {
             word[word.count - 1] = UInt8(ascii: "i")
         }
         if let (rule, start) = longest(Self.derivations), start >= r1 {
             let needed =
-                rule.suffix.elementsEqual("ogi".utf8) ? "l" : rule.replacement.isEmpty ? "cdeghkmnrt" : nil
+                ends(in: "ogi") ? "l" : rule.replacement == 0 ? "cdeghkmnrt" : nil
             if needed?.utf8.contains(word[start - 1]) ?? true { apply(rule) }
         }
         if let (rule, start) = longest(Self.adjectives),
-            start >= (rule.suffix.elementsEqual("ative".utf8) ? r2 : r1)
+            start >= (ends(in: "ative") ? r2 : r1)
         {
             apply(rule)
         }
         if let (rule, start) = longest(Self.suffixes), start >= r2,
-            !rule.suffix.elementsEqual("ion".utf8) || "st".utf8.contains(word[start - 1])
+            !ends(in: "ion") || ends(in: "sion") || ends(in: "tion")
         {
             apply(rule)
         }
@@ -77,18 +91,18 @@ package struct EnglishStemmer {
 
     private mutating func removePlural() {
         guard let (rule, start) = longest(Self.plurals) else { return }
-        if rule.replacement.isEmpty, !(0..<start - 1).contains(where: isVowel) { return }
+        if rule.replacement == 0, !(0..<start - 1).contains(where: isVowel) { return }
         apply(rule)
-        if rule.replacement == [UInt8(ascii: "i")], start < 2 { word.append(UInt8(ascii: "e")) }
+        if rule.replacement == UInt8(ascii: "i"), start < 2 { word.append(UInt8(ascii: "e")) }
     }
 
     private mutating func removeParticiple() {
         guard let (rule, start) = longest(Self.participles),
-            rule.replacement.isEmpty ? (0..<start).contains(where: isVowel) : start >= r1
+            rule.replacement == 0 ? (0..<start).contains(where: isVowel) : start >= r1
         else { return }
         apply(rule)
-        guard rule.replacement.isEmpty else { return }
-        if ["at", "bl", "iz"].contains(where: { word.suffix(2).elementsEqual($0.utf8) }) {
+        guard rule.replacement == 0 else { return }
+        if ends(in: "at") || ends(in: "bl") || ends(in: "iz") {
             word.append(UInt8(ascii: "e"))
         } else if start >= 2, word[start - 1] == word[start - 2], "bdfgmnprt".utf8.contains(word[start - 1]) {
             word.removeLast()
@@ -113,23 +127,36 @@ package struct EnglishStemmer {
         return end == 2 || (!isVowel(end - 3) && !"wxY".utf8.contains(word[end - 1]))
     }
 
+    private func ends(in suffix: StaticString) -> Bool {
+        suffix.withUTF8Buffer { word.suffix($0.count).elementsEqual($0) }
+    }
+
     private func longest(_ rules: [Rule]) -> (rule: Rule, start: Int)? {
-        for rule in rules where rule.suffix.last == word.last && word.ends(with: rule.suffix) {
-            return (rule, word.count - rule.suffix.count)
+        var end: UInt64 = 0
+        (max(word.count - 8, 0)..<word.count).visit { end = end << 8 | UInt64(word[$0]) }
+        for rule in rules where UInt8(truncatingIfNeeded: rule.suffix ^ end) == 0 {
+            let length = Self.length(of: rule.suffix)
+            if (rule.suffix ^ end) << (64 - length * 8) == 0 { return (rule, word.count - length) }
         }
         return nil
     }
 
     private mutating func apply(_ rule: Rule) {
-        word.replaceSubrange((word.count - rule.suffix.count)..., with: rule.replacement)
+        for _ in 0..<Self.length(of: rule.suffix) { word.removeLast() }
+        for place in (0..<Self.length(of: rule.replacement)).reversed() {
+            word.append(UInt8(truncatingIfNeeded: rule.replacement >> (place * 8)))
+        }
     }
+
+    private static func length(of letters: UInt64) -> Int { 8 - letters.leadingZeroBitCount / 8 }
 
     /// Reads `suffix>replacement`, and puts the longest suffix first.
     private static func rules(_ text: String) -> [Rule] {
-        text.split(separator: " ").map { $0.split(separator: ">") }.map {
-            (Array($0[0].utf8), Array($0.dropFirst().joined().utf8))
+        text.split(separator: " ").map { rule in
+            let sides = rule.split(separator: ">").map { $0.utf8.reduce(0) { $0 << 8 | UInt64($1) } }
+            return (sides[0], sides.dropFirst().first ?? 0)
         }
-        .sorted { $0.0.count > $1.0.count }
+        .sorted { $0.0 > $1.0 }
     }
 }
 

@@ -41,6 +41,7 @@ struct Inflections: Sendable {
     /// The longest first. The last is empty.
     private let endings: [[UInt8]]
     private let derivations: [[UInt8]]
+    private let participles: [[UInt8]]
     private let plurals: [(from: [UInt8], to: [UInt8])]
 
     init(language: String) {
@@ -50,6 +51,7 @@ struct Inflections: Sendable {
         isEnglish = language == "en"
         endings = list(Self.endings[language] ?? "").sorted { $0.count > $1.count } + [[]]
         derivations = isEnglish ? list(Self.englishDerivations) : []
+        participles = isEnglish ? list("ed edly ing ings ingly") : []
         let pairs = isEnglish ? list(Self.englishPlurals) : []
         plurals = pairs.indices.map { (pairs[$0], pairs[$0 ^ 1]) }
     }
@@ -71,20 +73,24 @@ struct Inflections: Sendable {
         guard Self.isLongEnough(word[...]) else { return [word] }
         let stem = stem(word)
         guard isEnglish else {
-            return Array(Set([stem, word].flatMap { base in endings.map { base + $0 } }))
-        }
-        var bases = [stem, stem + stem.suffix(1)]
-        if stem.last.map("eiy".utf8.contains) == true || stem.ends(with: Array("bl".utf8)) {
-            bases[1] = stem.dropLast()
-        }
-        let suffixes = stem.count >= 4 ? endings + derivations : endings
-        var forms: Set = [word]
-        for base in bases {
-            for ending in suffixes where EnglishStemmer.stem(base + ending) == stem {
-                forms.insert(base + ending)
+            return Set([stem, word].flatMap { base in endings.map { base + $0 } }).sorted {
+                $0.lexicographicallyPrecedes($1)
             }
         }
-        return Array(forms)
+        let suffixes = stem.count >= 4 ? endings + derivations : endings
+        func forms(_ base: [UInt8], _ endings: [[UInt8]]) -> [[UInt8]] {
+            EnglishStemmer.endings(among: endings, after: base, keeping: stem).map { base + $0 }
+        }
+        // Before an ending, a stem may lose its last letter or double it: "making", "controller", "stopped".
+        let others =
+            if stem.last.map("eiy".utf8.contains) == true || stem.ends(with: Array("bl".utf8)) {
+                forms(stem.dropLast(), suffixes)
+            } else {
+                forms(stem + stem.suffix(1), stem.last == UInt8(ascii: "l") ? suffixes : participles)
+            }
+        var all = forms(stem, suffixes)
+        for form in others + [word] where !all.contains(form) { all.append(form) }
+        return all
     }
 
     /// The forms that have another stem, as "knives" has.

@@ -2,17 +2,24 @@ extension String {
     /// Where `patterns` match, as ranges of whole characters in order, with neighbours joined.
     func ranges(matching patterns: [TextPattern], transliterating: Bool = false) -> [Range<Index>] {
         guard !patterns.isEmpty else { return [] }
-        var normalizer = TextNormalizer()
-        var folded: [UInt8] = []
-        let isAligned = withBytes { normalizer.append($0, to: &folded) }
-        let hits = Self.hits(of: patterns, in: folded)
-        let origins = isAligned || hits.isEmpty ? [] : originsOfFoldedBytes(count: folded.count)
-        var ranges = hits.map { hit in
-            characters(
-                holding: isAligned
-                    ? hit : origins[hit.lowerBound].lowerBound..<origins[hit.upperBound - 1].upperBound)
+        var ranges = withBytes { source -> [Range<Index>] in
+            var normalizer = TextNormalizer()
+            var folded: [UInt8] = []
+            var origins: [TextNormalizer.Origin] = []
+            if !normalizer.appendLetterForLetter(source, to: &folded) {
+                normalizer.append(source, to: &folded) { origin in
+                    // An offset that was written before means a mark was composed with its letter.
+                    while origins.last?.offset ?? -1 >= origin.offset { origins.removeLast() }
+                    origins.append(origin)
+                }
+            }
+            return Self.hits(of: patterns, in: folded).map { hit in
+                let start = origins.source(of: hit.lowerBound).lowerBound
+                let end = origins.source(of: hit.upperBound - 1).upperBound
+                return boundary(from: start, by: -1, in: source)..<boundary(from: end, by: 1, in: source)
+            }
         }
-        if patterns.contains(where: { $0.kind == .alternative }), utf8.contains(where: { $0 >= 0x80 }) {
+        if patterns.contains(where: { $0.kind == .alternative }), withBytes({ $0.hasByte { $0 >= 0x80 } }) {
             ranges += words(
                 speltAs: patterns.filter { $0.kind == .alternative }, transliterating: transliterating)
             ranges.sort { $0.lowerBound < $1.lowerBound }
@@ -33,7 +40,7 @@ extension String {
                 }
             }
         }
-        if patterns.count > 1 { hits.sort { $0.lowerBound < $1.lowerBound } }
+        if hits.count > 1, patterns.count > 1 { hits.sort { $0.lowerBound < $1.lowerBound } }
         return hits
     }
 
@@ -46,39 +53,16 @@ extension String {
         .map { $0.startIndex..<$0.endIndex }
     }
 
-    /// The whole characters that hold some bytes.
-    private func characters(holding bytes: Range<Int>) -> Range<Index> {
-        func boundary(from offset: Int, by step: Int) -> Index {
-            var index = utf8.index(startIndex, offsetBy: offset)
-            // Two printable ASCII bytes are never one character, and telling that of others is slow.
-            while index != startIndex, index != endIndex,
-                utf8[index] &- 0x20 > 0x5E || utf8[utf8.index(before: index)] >= 0x80,
-                index.samePosition(in: self) == nil
-            {
-                index = utf8.index(index, offsetBy: step)
-            }
-            return index
+    /// The nearest boundary between characters, from an offset into `source`, which has this string's bytes.
+    private func boundary(from offset: Int, by step: Int, in source: Bytes) -> Index {
+        var offset = offset
+        // Two printable ASCII bytes are never one character, and telling that of others is slow.
+        while offset > 0, offset < source.count, source[offset] &- 0x20 > 0x5E || source[offset - 1] >= 0x80,
+            utf8.index(startIndex, offsetBy: offset).samePosition(in: self) == nil
+        {
+            offset += step
         }
-        return boundary(from: bytes.lowerBound, by: -1)..<boundary(from: bytes.upperBound, by: 1)
-    }
-
-    /// For each byte of the folded text, the bytes of this string that it came from.
-    private func originsOfFoldedBytes(count: Int) -> [Range<Int>] {
-        var origins: [Range<Int>] = []
-        origins.reserveCapacity(count)
-        var normalizer = TextNormalizer()
-        var folded: [UInt8] = []
-        folded.reserveCapacity(count)
-        withBytes { source in
-            normalizer.append(source, to: &folded) { offset, origin in
-                // An offset that was written before means a mark was composed with its letter.
-                if offset < origins.count { origins.removeLast(origins.count - offset) }
-                while origins.count < offset { origins.append(origins.last ?? origin) }
-                origins.append(origin)
-            }
-        }
-        while origins.count < count { origins.append(origins.last ?? 0..<0) }
-        return origins
+        return utf8.index(startIndex, offsetBy: offset)
     }
 
     private func joined(_ ranges: [Range<Index>]) -> [Range<Index>] {
@@ -89,5 +73,21 @@ extension String {
             }
             joined[joined.count - 1] = last.lowerBound..<Swift.max(last.upperBound, range.upperBound)
         }
+    }
+}
+
+extension [TextNormalizer.Origin] {
+    /// The source bytes that gave one folded byte. Without origins, each byte has kept its offset.
+    fileprivate func source(of offset: Int) -> Range<Int> {
+        guard !isEmpty else { return offset..<offset + 1 }
+        var range = indices
+        while range.count > 1 {
+            let middle = (range.lowerBound + range.upperBound) / 2
+            range = self[middle].offset <= offset ? middle..<range.upperBound : range.lowerBound..<middle
+        }
+        let origin = self[range.lowerBound]
+        guard origin.isRun else { return origin.source }
+        let byte = Swift.min(origin.source.lowerBound + offset - origin.offset, origin.source.upperBound - 1)
+        return byte..<byte + 1
     }
 }

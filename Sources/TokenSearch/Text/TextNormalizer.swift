@@ -18,22 +18,24 @@ package struct TextNormalizer {
     package static func fold(_ text: String, version: Int) -> [UInt8] {
         var normalizer = TextNormalizer(version: version)
         var output: [UInt8] = []
-        text.withBytes { _ = normalizer.append($0, to: &output) }
+        text.withBytes { normalizer.append($0, to: &output) }
         return output
     }
 
-    /// Returns whether each letter has kept its offset and its width.
-    @discardableResult
-    package mutating func append(_ source: Bytes, to output: inout [UInt8]) -> Bool {
+    package mutating func append(_ source: Bytes, to output: inout [UInt8]) {
+        if !appendLetterForLetter(source, to: &output) { append(source, to: &output) { _ in } }
+    }
+
+    /// Appends nothing and returns false unless each letter keeps its offset and its width.
+    mutating func appendLetterForLetter(_ source: Bytes, to output: inout [UInt8]) -> Bool {
         let start = output.count
         output.append(contentsOf: source)
         let isDone = output.withUnsafeMutableBufferPointer {
-            foldInPlace(UnsafeMutableBufferPointer(rebasing: $0[start...]))
+            foldInPlace(
+                UnsafeMutableBufferPointer(start: $0.baseAddress?.advanced(by: start), count: source.count))
         }
-        guard !isDone else { return true }
-        output.removeLast(source.count)
-        append(source, to: &output) { _, _ in }
-        return false
+        if !isDone { output.removeLast(source.count) }
+        return isDone
     }
 
     /// Most text folds letter for letter into as many bytes. Returns false, midway, if this does not.
@@ -42,9 +44,12 @@ package struct TextNormalizer {
         var position = 0
         var previous: UInt8 = 0x20
         while position < text.count {
-            while position > 0, position &+ 16 < text.count, Self.foldSixteen(at: position, in: text) {
-                position &+= 16
+            if let eight = Self.foldedEight(at: position, in: Bytes(text), isAfterSpace: previous == 0x20) {
+                UnsafeMutableRawBufferPointer(text).storeBytes(
+                    of: eight.littleEndian, toByteOffset: position, as: UInt64.self)
+                position &+= 8
                 previous = text[position &- 1]
+                continue
             }
             let byte = text[position]
             if byte < 0x80 {
@@ -69,41 +74,54 @@ package struct TextNormalizer {
         return previous != 0x20
     }
 
-    /// Folds sixteen bytes at once if they are printable ASCII with single spaces. `start` must be above zero.
+    /// The next eight bytes folded, the first in the lowest byte; nil unless they are printable ASCII with single spaces.
     @inline(__always)
-    private static func foldSixteen(at start: Int, in text: UnsafeMutableBufferPointer<UInt8>) -> Bool {
-        typealias Lanes = SIMD16<UInt8>
-        // Text in other scripts would pay for the rest at every letter.
-        guard text[start] | text[start &+ 15] < 0x80 else { return false }
-        let raw = UnsafeMutableRawBufferPointer(text)
-        let bytes = raw.loadUnaligned(fromByteOffset: start, as: Lanes.self)
-        let before = raw.loadUnaligned(fromByteOffset: start &- 1, as: Lanes.self)
-        let spaces = Lanes(repeating: 0x20)
-        let others =
-            (bytes &- spaces .> Lanes(repeating: 0x5E)).bits
-            | ((bytes .== spaces).bits & (before .== spaces).bits)
-        guard others[0] | others[1] == 0 else { return false }
-        let capitals = (bytes &- Lanes(repeating: 0x41) .< Lanes(repeating: 26)).bits
-        let folded =
-            unsafeBitCast(bytes, to: SIMD2<UInt64>.self) | (capitals & unsafeBitCast(spaces, to: SIMD2.self))
-        raw.storeBytes(of: folded, toByteOffset: start, as: SIMD2<UInt64>.self)
-        return true
+    private static func foldedEight(at start: Int, in text: Bytes, isAfterSpace: Bool) -> UInt64? {
+        guard start &+ 8 <= text.count else { return nil }
+        let bytes = UnsafeRawBufferPointer(text).loadUnaligned(fromByteOffset: start, as: UInt64.self)
+            .littleEndian
+        let (ones, tops): (UInt64, UInt64) = (0x0101_0101_0101_0101, 0x8080_8080_8080_8080)
+        // The top bit of each ASCII byte that is at least `byte`.
+        func atLeast(_ byte: UInt64) -> UInt64 { (bytes &+ (0x80 &- byte) &* ones) & tops }
+        guard bytes & tops == 0, atLeast(0x20) ^ atLeast(0x7F) == tops else { return nil }
+        let spaces = atLeast(0x21) ^ tops
+        guard spaces & (spaces &<< 8 | (isAfterSpace ? 0x80 : 0)) == 0 else { return nil }
+        return bytes | (atLeast(0x41) ^ atLeast(0x5B)) &>> 2
     }
 
     @inline(__always)
     private static func lowercased(_ byte: UInt8) -> UInt8 { byte &- 0x41 < 26 ? byte | 0x20 : byte }
 
-    /// Folds scalar by scalar, and tells `wrote` which source bytes gave the output from an offset on.
+    /// The source bytes that gave the output from an offset on.
+    struct Origin {
+        var offset: Int
+        var source: Range<Int>
+        /// Whether each byte gave one byte. If not, they are one scalar.
+        var isRun = false
+    }
+
+    /// Folds any text, and tells `wrote` where the output came from.
     @inline(__always)
-    mutating func append(
-        _ source: Bytes, to output: inout [UInt8], wrote: (_ offset: Int, _ origin: Range<Int>) -> Void
-    ) {
+    mutating func append(_ source: Bytes, to output: inout [UInt8], wrote: (Origin) -> Void) {
         let start = output.count
         var last: (scalar: UInt32, offset: Int) = (0, start)
         var owesSpace = false
         var position = 0
         while position < source.count {
             let origin = position
+            if !owesSpace,
+                let eight = Self.foldedEight(at: position, in: source, isAfterSpace: output.count == start)
+            {
+                // A space is written only once a letter follows it.
+                let length = eight >> 56 == 0x20 ? 7 : 8
+                position += length
+                wrote(Origin(offset: output.count, source: origin..<position, isRun: true))
+                withUnsafeBytes(of: eight.littleEndian) {
+                    output += $0.bindMemory(to: UInt8.self).part(0..<length)
+                }
+                last = (UInt32(output[output.count - 1]), output.count - 1)
+                continue
+            }
             let scalar = source.scalar(at: &position)
 
             func write(_ piece: FoldingTable.Piece) {
@@ -124,7 +142,7 @@ package struct TextNormalizer {
                 owesSpace = false
                 last = (scalar, output.count)
                 UTF8.encode(Unicode.Scalar(scalar) ?? "\u{FFFD}") { output.append($0) }
-                wrote(last.offset, origin..<position)
+                wrote(Origin(offset: last.offset, source: origin..<position))
             }
 
             if scalar < 0x80 {

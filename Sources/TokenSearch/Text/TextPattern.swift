@@ -8,7 +8,7 @@ package struct TextPattern: Hashable, Sendable {
     }
 
     /// How the text is compared with a value. Only forgiving searches use more than `literal`.
-    package enum Kind: Sendable {
+    package enum Kind: UInt8, Sendable {
         /// Byte for byte.
         case literal
         /// The text has no separators, and those of the value are passed over: `xmen` finds X-Men.
@@ -37,17 +37,44 @@ package struct TextPattern: Hashable, Sendable {
 
     /// The pattern for any of some whole words, which must start with the same letter.
     init(anyOf words: [[UInt8]]) {
-        var root = words.dropFirst().reduce(words[0]) { zip($0, $1).prefix(while: ==).map(\.0) }
-        while let longer = words.first(where: { $0.count > root.count }), longer[root.count] & 0xC0 == 0x80 {
-            root.removeLast()
+        var length = words[0].count
+        for word in words {
+            var shared = 0
+            while shared < min(length, word.count), word[shared] == words[0][shared] { shared += 1 }
+            while shared < word.count, word[shared] & 0xC0 == 0x80 { shared -= 1 }
+            length = shared
         }
-        self.init(bytes: root, place: .wordStart, kind: .forms, endsWord: true)
-        endings = words.sorted { $0.lexicographicallyPrecedes($1) }.flatMap { $0.dropFirst(root.count) + [0] }
+        self.init(bytes: Array(words[0][..<length]), place: .wordStart, kind: .forms, endsWord: true)
+        endings.reserveCapacity(words.count * 8)
+        for word in words {
+            (length..<word.count).visit { endings.append(word[$0]) }
+            endings.append(0)
+        }
     }
 
     /// The words that a pattern of the kind `forms` stands for.
     package var words: [[UInt8]] {
-        endings.split(separator: 0, omittingEmptySubsequences: false).dropLast().map { bytes + $0 }
+        var words: [[UInt8]] = []
+        visitWords { words.append(Array($0)) }
+        return words
+    }
+
+    /// Calls `body` with the text, or for the kind `forms` with each word that it stands for.
+    func visitWords(_ body: (Bytes) -> Void) {
+        guard kind == .forms else { return bytes.withUnsafeBufferPointer(body) }
+        withUnsafeTemporaryAllocation(of: UInt8.self, capacity: bytes.count + endings.count) { word in
+            var length = word.initialize(fromContentsOf: bytes)
+            for byte in endings {
+                if byte == 0 { body(Bytes(word).part(0..<length)) } else { word[length] = byte }
+                length = byte == 0 ? bytes.count : length + 1
+            }
+        }
+    }
+
+    /// Hashing all the bytes in one call is several times quicker than hashing an array.
+    package func hash(into hasher: inout Hasher) {
+        bytes.withUnsafeBytes { hasher.combine(bytes: $0) }
+        hasher.combine(UInt8(place.rawValue) | kind.rawValue << 2 | (endsWord ? 0x80 : 0))
     }
 
     package init(bytes: [UInt8], place: Place, kind: Kind = .literal, endsWord: Bool = false) {
@@ -110,6 +137,9 @@ package struct TextPattern: Hashable, Sendable {
     var looserPatterns: [TextPattern]? {
         let literal = TextPattern(bytes: bytes, place: .anywhere)
         switch kind {
+        case .literal where self == literal:
+            // The last keystroke looked for all but one letter.
+            return bytes.count > 1 ? [TextPattern(bytes: bytes.dropLast(), place: .anywhere)] : nil
         case .literal: return [literal]
         case .joined, .split, .punctuated:
             return [literal, TextPattern(bytes: bytes, place: .wordStart, kind: .split)]

@@ -92,7 +92,9 @@ package enum Words {
 
     /// Whether text starts in a script that puts no spaces between words, as Chinese, Japanese and Thai do.
     static func isUnspaced(_ folded: [UInt8]) -> Bool {
-        guard let first = scalars(of: Array(folded.prefix(4))).first else { return false }
+        guard !folded.isEmpty else { return false }
+        var position = 0
+        let first = folded.withUnsafeBufferPointer { $0.scalar(at: &position) }
         return (0xE00...0x109F).contains(first) || (0x1780...0x17FF).contains(first) || first >= 0x2E80
     }
 
@@ -101,6 +103,7 @@ package enum Words {
     package static func scalars(of folded: [UInt8]) -> [UInt32] {
         folded.withUnsafeBufferPointer { text in
             var scalars: [UInt32] = []
+            scalars.reserveCapacity(text.count)
             var position = 0
             while position < text.count { scalars.append(text.scalar(at: &position)) }
             return scalars

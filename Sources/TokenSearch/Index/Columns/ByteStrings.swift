@@ -42,7 +42,7 @@ struct ByteStrings: Sendable {
     }
 
     mutating func append(folding value: Bytes, with normalizer: inout TextNormalizer) {
-        bytes.edit { _ = normalizer.append(value, to: &$0) }
+        bytes.edit { normalizer.append(value, to: &$0) }
         offsets.append(UInt32(bytes.count))
     }
 

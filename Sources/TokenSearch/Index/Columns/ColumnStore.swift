@@ -251,7 +251,7 @@ extension ColumnStore {
                 + ($0.pathSeparator ?? "").debugDescription
         }
         return
-            "layout 2, folding \(TextNormalizer.version), segments of \(tuning.segmentSize), fields \(fields)"
+            "layout 3, folding \(TextNormalizer.version), segments of \(tuning.segmentSize), fields \(fields)"
     }
 
     init(from reader: inout IndexReader, fields: [FieldInfo], tuning: Tuning) throws {

@@ -4,8 +4,8 @@ struct Segment: Sendable {
     ///
     /// A class, so that reading a column retains one object instead of each of its arrays.
     final class Column: @unchecked Sendable {
-        @exclusivity(unchecked) var text = TextColumn()
-        @exclusivity(unchecked) var codes: CodedColumn
+        @Indirect var text = TextColumn()
+        @Indirect var codes: CodedColumn
         /// For the rows that spell a value otherwise than the dictionary does: the numbers of their variants.
         /// It ends at the last such row.
         @exclusivity(unchecked) var variants = CodedColumn(holdsSeveral: true)
@@ -16,8 +16,8 @@ struct Segment: Sendable {
         init(kind: SearchFieldKind) { codes = CodedColumn(holdsSeveral: kind == .tags) }
 
         fileprivate init(copying other: Column) {
-            text = other.text
-            codes = other.codes
+            _text = other._text
+            _codes = other._codes
             variants = other.variants
             numbers = other.numbers
             sparseRows = other.sparseRows
@@ -26,6 +26,14 @@ struct Segment: Sendable {
         var byteCount: Int {
             let values = text.byteCount + codes.byteCount + variants.byteCount + numbers.byteCount
             return values + (sparseRows?.count ?? 0) * 2
+        }
+
+        func positions(matching pattern: TextPattern, among positions: RowSet) -> RowSet {
+            _text.read { $0.rows(matching: pattern, among: positions) }
+        }
+
+        func positions(withAnyOf codes: CodeSet, among positions: RowSet) -> RowSet {
+            _codes.read { $0.rows(withAnyOf: codes, among: positions) }
         }
 
         /// Where the values of `rows` are.

@@ -17,8 +17,11 @@ struct TextColumn: Sendable {
     }
 
     func isBehind(_ tuning: Tuning) -> Bool {
+        wantsPostings(tuning) || alternatives.first?.isBehind(tuning) == true
+    }
+
+    private func wantsPostings(_ tuning: Tuning) -> Bool {
         tuning.wantsPostings(rows: values.count, stale: postings == nil ? nil : stale.count)
-            || alternatives.first?.isBehind(tuning) == true
     }
 
     /// Builds the postings if they are missing or have fallen behind.
@@ -28,9 +31,7 @@ struct TextColumn: Sendable {
             plain.indexesWords = false
             alternatives[0].refresh(plain)
         }
-        guard tuning.wantsPostings(rows: values.count, stale: postings == nil ? nil : stale.count) else {
-            return
-        }
+        guard wantsPostings(tuning) else { return }
         postings = TextPostings(values, tuning: tuning)
         stale = StaleRows()
     }
@@ -94,8 +95,14 @@ struct TextColumn: Sendable {
             let found = scan(for: pattern).intersection(rows)
             return pattern.endsWord ? check(found, against: pattern) : found
         }
-        let found = narrow(rows, to: pattern, with: postings)
-        let matches = found.isExact ? found.rows : confirm(found.rows, against: pattern, with: postings)
+        func find(among rows: RowSet) -> RowSet {
+            let found = narrow(rows, to: pattern, with: postings)
+            return found.isExact ? found.rows : confirm(found.rows, against: pattern, with: postings)
+        }
+        let matches =
+            postings.exactWords == nil
+            ? find(among: rows)
+            : postings.remembered(pattern, among: rows.subtracting(stale.rows), find: find)
         guard !stale.isEmpty else { return matches }
         let edited = check(stale.rows(thatMayMatch: pattern, among: rows), against: pattern)
         return matches.subtracting(stale.rows).union(edited)
@@ -115,19 +122,18 @@ struct TextColumn: Sendable {
         }
         let isAllRows = rows.count == values.count
         guard !pattern.isPlain else {
-            return postings.trigrams.narrow(rows, to: pattern, isAllRows: isAllRows)
+            return postings.trigrams.narrow(rows, to: pattern.bytes, at: pattern.place, isAllRows: isAllRows)
         }
         func holding(_ place: TextPattern.Place) -> RowSet {
             postings.trigrams.narrow(
-                rows, to: TextPattern(bytes: pattern.bytes, place: place), isAllRows: isAllRows
+                rows, to: pattern.bytes, at: place, isAllRows: isAllRows
             ).rows
         }
         if pattern.kind == .forms {
-            // A long root narrows well enough, and has too many endings to look up each.
-            guard let words = postings.words, pattern.bytes.count < 6 else {
-                return (holding(.wordStart), false)
-            }
-            return (words.rows(withAnyOf: pattern.words).intersection(rows), false)
+            // Most roots narrow well enough, and have too many endings to look up each.
+            let rooted = holding(.wordStart)
+            guard let words = postings.words, rooted.count > 128 else { return (rooted, false) }
+            return (words.rows(withWordsOf: pattern).intersection(rooted), false)
         }
         let isLiteral = pattern.kind == .literal
         guard let words = postings.words,
@@ -163,7 +169,7 @@ struct TextColumn: Sendable {
                     acrossSpaces: pattern.kind != .punctuated))
         }
         if let words = postings.words, open.count * values.meanLength > 16_384 {
-            let split = words.rows(splitting: pattern.bytes, endsWord: pattern.endsWord) { last in
+            let split = words.rows(splitting: pattern) { last in
                 let start = TextPattern(bytes: last, place: .wordStart)
                 return last.count <= 2
                     ? open
@@ -175,18 +181,15 @@ struct TextColumn: Sendable {
         return sure.union(check(open, against: pattern))
     }
 
-    /// How often each of `rows`, in their order, has the whole words that a pattern stands for. Each has at least one.
-    func mentions(of pattern: TextPattern, in rows: RowSet) -> [Int] {
-        let exactWords = postings?.exactWords
-        let listed = exactWords?.words(thatAre: pattern).flatMap {
-            exactWords?.mentions(of: $0, rowCount: values.count)
-        }
-        var counts: [Int] = []
-        counts.reserveCapacity(rows.count)
+    /// Tells how often each of `rows` has the whole words that a pattern stands for. Each has at least one.
+    @inline(__always)
+    func visitMentions(of pattern: TextPattern, in rows: RowSet, _ body: (_ row: Int, _ count: Int) -> Void) {
+        let listed = postings?.exactWords?.mentions(of: pattern) ?? []
+        let read = listed.isEmpty ? rows : rows.intersection(stale.rows)
+        rows.subtracting(read).visit { body($0, Int(listed[$0])) }
         pattern.withMatcher { matcher in
             values.withValues { values in
-                rows.visit { row in
-                    if let listed, !stale.rows.contains(row) { return counts.append(Int(listed[row])) }
+                read.visit { row in
                     var count = 0
                     var position = values.range(row).lowerBound
                     while count < ExactWords.mostMentions,
@@ -195,11 +198,10 @@ struct TextColumn: Sendable {
                         count += 1
                         position = hit.upperBound
                     }
-                    counts.append(count)
+                    body(row, count)
                 }
             }
         }
-        return counts
     }
 
     /// Bytes that sort as a row's value does.
@@ -236,7 +238,7 @@ struct TextColumn: Sendable {
 
     /// A cheap superset of the rows whose values have at most `length` bytes.
     func rows(thatMayFit length: UInt64, among rows: RowSet) -> RowSet {
-        guard rows.count > 64, let short = postings?.rows(thatMayFit: length) else { return rows }
+        guard let short = postings?.rows(thatMayFit: length) else { return rows }
         return rows.intersection(short.union(stale.rows))
     }
 

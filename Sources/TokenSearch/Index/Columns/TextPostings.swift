@@ -13,6 +13,8 @@ final class TextPostings: Sendable {
     let exactWords: ExactWords?
     /// For each row, the first eight bytes of its sort key. They are worked out by the first sort of many rows.
     let sortKeys = Cache<Collation, [UInt64]>(capacity: 1)
+    /// For long values, which are slow to read: the rows that a pattern has been tried on, and those that matched.
+    private let tried = Cache<TextPattern, (rows: RowSet, matches: RowSet)>(capacity: 256)
     /// The rows whose values do not start with a letter. Empty without ``words``.
     private let punctuatedRows: RowSet
 
@@ -41,9 +43,19 @@ final class TextPostings: Sendable {
         Self.shortLengths.firstIndex { $0 >= length }.map { shortRows[$0] }
     }
 
+    /// The matches among rows that have not been edited. `find` gets only those that no earlier call had.
+    func remembered(_ pattern: TextPattern, among rows: RowSet, find: (RowSet) -> RowSet) -> RowSet {
+        let known = tried[pattern] ?? (RowSet(), RowSet())
+        let open = rows.subtracting(known.rows)
+        guard !open.isEmpty else { return known.matches.intersection(rows) }
+        let found = find(open)
+        tried[pattern] = (known.rows.union(open), known.matches.union(found))
+        return known.matches.intersection(rows).union(found)
+    }
+
     /// A superset of those of `rows` whose first letter starts with `byte`.
     func rows(thatMayStartWith byte: UInt8, among rows: RowSet) -> RowSet {
-        trigrams.narrow(rows, to: TextPattern(bytes: [byte], place: .start), isAllRows: false).rows
+        trigrams.narrow(rows, to: [byte], at: .start, isAllRows: false).rows
             .union(punctuatedRows.intersection(rows))
     }
 

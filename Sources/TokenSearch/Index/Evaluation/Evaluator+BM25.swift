@@ -21,10 +21,23 @@ extension Evaluator {
         let rows: RowSet
         /// In order. The other arrays line up with this one.
         var list: [Int] = []
+        /// For each of the rows, its place in `list`.
+        var places: [UInt16] = []
         var scores: [Double] = []
         /// The weighted mentions of the word in hand: as typed, and in any form.
         var typed: [Double] = []
         var forms: [Double] = []
+
+        /// Turns the mentions of the word in hand into its part of the scores.
+        mutating func score(idf: Double) {
+            for index in scores.indices where forms[index] > 0 {
+                let share =
+                    BM25.typedShare * typed[index] / (typed[index] + BM25.k1)
+                    + (1 - BM25.typedShare) * forms[index] / (forms[index] + BM25.k1)
+                scores[index] += idf * (BM25.k1 + 1) * share
+                (typed[index], forms[index]) = (0, 0)
+            }
+        }
     }
 
     func rankByBM25(_ relevance: Relevance, longFields: [Int], _ page: inout PageBuilder) {
@@ -45,19 +58,16 @@ extension Evaluator {
             var candidates = Candidates(segment: segment, rows: unranked[segment])
             guard !candidates.rows.isEmpty else { return candidates }
             candidates.list.reserveCapacity(candidates.rows.count)
-            unranked[segment].visit { candidates.list.append($0) }
+            candidates.places = Array(repeating: 0, count: store.segments[segment].rowCount)
+            unranked[segment].visit {
+                candidates.places[$0] = UInt16(truncatingIfNeeded: candidates.list.count)
+                candidates.list.append($0)
+            }
             let zeros = [Double](repeating: 0, count: candidates.rows.count)
             (candidates.scores, candidates.typed, candidates.forms) = (zeros, zeros, zeros)
             for ((ways, idf), tests) in zip(words, tests) {
                 for (way, others) in zip(ways, tests) { add(way, others: others, b: b, to: &candidates) }
-                for index in zeros.indices where candidates.forms[index] > 0 {
-                    let (typed, forms) = (candidates.typed[index], candidates.forms[index])
-                    let share =
-                        BM25.typedShare * typed / (typed + BM25.k1) + (1 - BM25.typedShare) * forms
-                        / (forms + BM25.k1)
-                    candidates.scores[index] += idf * (BM25.k1 + 1) * share
-                    (candidates.typed[index], candidates.forms[index]) = (0, 0)
-                }
+                candidates.score(idf: idf)
             }
             return candidates
         }
@@ -92,26 +102,23 @@ extension Evaluator {
     private func add(_ way: Way, others: [Test], b: Double, to candidates: inout Candidates) {
         let column = store.segments[candidates.segment].columns[way.field]
         let meanLength = store.meanLength(of: way.field)
-        let (list, weight) = (candidates.list, way.weight)
+        let (places, weight, sparseRows) = (candidates.places, way.weight, column.sparseRows ?? [])
         func add(
             _ rows: RowSet, to totals: inout [Double], counting pattern: TextPattern?,
             otherwise mentions: Double = 1
         ) {
             guard !rows.isEmpty else { return }
-            let counts = pattern.map { column.text.mentions(of: $0, in: column.positions(of: rows)) } ?? []
-            let isSparse = column.sparseRows != nil
-            var index = 0
-            var place = 0
-            column.text.values.withValues { values in
-                rows.visit { row in
-                    while list[index] < row { index += 1 }
-                    let length =
-                        meanLength > 0
-                        ? Double(values.range(isSparse ? column.position(ofRow: row) ?? 0 : row).count)
-                            / meanLength : 1
-                    totals[index] +=
-                        weight * (counts.isEmpty ? mentions : Double(counts[place])) / (1 - b + b * length)
-                    place += 1
+            let (text, positions) = (column.text, column.positions(of: rows))
+            text.values.withValues { values in
+                totals.withUnsafeMutableBufferPointer { totals in
+                    @inline(__always)
+                    func add(_ mentions: Double, at position: Int) {
+                        let length = meanLength > 0 ? Double(values.range(position).count) / meanLength : 1
+                        let row = sparseRows.isEmpty ? position : Int(sparseRows[position])
+                        totals[Int(places[row])] += weight * mentions / (1 - b + b * length)
+                    }
+                    guard let pattern else { return positions.visit { add(mentions, at: $0) } }
+                    text.visitMentions(of: pattern, in: positions) { add(Double($1), at: $0) }
                 }
             }
         }

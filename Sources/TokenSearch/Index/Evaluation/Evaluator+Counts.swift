@@ -8,7 +8,7 @@ extension Evaluator {
         }
         let matches = matches(facet.filter)
         let counts = tally(field, of: matches)
-        let dictionary = store.dictionaries[field]
+        let foldedValues = store.dictionaries[field].foldedValues
         // These steps give the values in `FacetOrder`, without ordering those past the limit.
         let places = TextPattern.Place.allCases.filter { $0 <= facet.pattern?.place ?? .whole }
         var listed: [Int] = []
@@ -16,9 +16,10 @@ extension Evaluator {
             let candidates = facet.pattern.map { pattern in
                 place.map { codes(matching: pattern.at($0), field: field) } ?? Array(Set(others))
             }
+            guard candidates != [] else { continue }
             // A looser place finds the same values again.
             let taken = CodeSet(listed.map { UInt32($0) })
-            listed += dictionary.foldedValues.withValues { values in
+            listed += foldedValues.withValues { values in
                 var topK = TopK(limit: facet.limit - listed.count) { values[$0].compare(values[$1]) }
                 for code in candidates ?? Array(1..<UInt32(counts.count))
                 where counts[Int(code)] > 0 && !taken.contains(code) {
@@ -40,7 +41,8 @@ extension Evaluator {
     private func spelling(of code: UInt32, field: Int, in matches: Matches) -> String {
         let dictionary = store.dictionaries[field]
         let variants = dictionary.variants.variants(of: code)
-        for (segment, rows) in zip(store.segments, matches.rows) where !variants.isEmpty && !rows.isEmpty {
+        guard !variants.isEmpty else { return dictionary.firstSpelling(of: code) }
+        for (segment, rows) in zip(store.segments, matches.rows) where !rows.isEmpty {
             let column = segment.columns[field]
             guard
                 let first = column.codes.rows(withAnyOf: CodeSet([code]), among: column.positions(of: rows))
@@ -59,7 +61,7 @@ extension Evaluator {
     private func tally(_ field: Int, of matches: Matches) -> [Int32] {
         let totals = store.dictionaries[field].counts
         guard matches.count < store.liveCount else { return totals }
-        if let known = matches.tallies.withValue({ $0[field] }) { return known }
+        if let known = matches.known.withValue({ $0.tallies[field] }) { return known }
         // When most rows match, taking the others off the totals is less work.
         let isMost = matches.count * 2 > store.liveCount
         var counts = isMost ? totals : [Int32](repeating: 0, count: totals.count)
@@ -67,7 +69,7 @@ extension Evaluator {
         visitColumns(field, among: rows) { column, positions, _ in
             column.codes.tally(positions, by: isMost ? -1 : 1, into: &counts)
         }
-        matches.tallies.withValue { $0[field] = counts }
+        matches.known.withValue { $0.tallies[field] = counts }
         return counts
     }
 

@@ -4,14 +4,14 @@ extension Evaluator {
         guard range.lowerBound > 0, !range.isEmpty else {
             return best(range.count, of: matches.rows, by: order[...])
         }
-        if let known = matches.ranked.withValue({ $0 }), known.order == order,
+        if let known = matches.known.withValue({ $0.ranked }), known.order == order,
             known.page.rows.count >= range.upperBound
         {
             return known.page
         }
         // Ranking twice as far keeps the cost of a page the same at any depth.
         let page = best(min(2 * range.upperBound, matches.count), of: matches.rows, by: order[...])
-        matches.ranked.withValue { $0 = (order, page) }
+        matches.known.withValue { $0.ranked = (order, page) }
         return page
     }
 

@@ -44,10 +44,11 @@ extension Evaluator {
         visitColumns(field, among: page.unranked) { column, positions, firstRow in
             // Once the list is full, only a shorter value gets in.
             let longest = rank == nil ? max(best.keyLimit, 1) - 1 : .max
-            let positions = column.text.rows(thatMayFit: longest, among: positions)
+            let positions =
+                positions.count > 64 ? column.text.rows(thatMayFit: longest, among: positions) : positions
             var found = RowSet()
             for pattern in patterns {
-                found = found.union(column.text.rows(matching: pattern, among: positions))
+                found = found.union(column.positions(matching: pattern, among: positions))
             }
             guard !found.isEmpty else { return }
             let ranks = rankKeys(rank, firstRow: firstRow)
@@ -80,7 +81,7 @@ extension Evaluator {
                     let wanted = CodeSet(codes)
                     page.takeInSourceOrder { segment, rows in
                         let column = store.segments[segment].columns[field]
-                        return column.rows(among: rows) { column.codes.rows(withAnyOf: wanted, among: $0) }
+                        return column.rows(among: rows) { column.positions(withAnyOf: wanted, among: $0) }
                     }
                 }
                 return

@@ -1,27 +1,34 @@
 extension Evaluator {
     func summary(_ question: Summarizing, of matches: Matches) -> Summary {
-        matches.summaries.value(for: question) {
-            var summary = Summary(bounds: bounds(question, of: matches))
-            guard let bounds = summary.bounds else { return summary }
-            if question.wantsSum {
-                var sum = ExactSum()
-                var count = 0
-                visitNumbers(
-                    question.field, store.fields[question.field].isLocation ? question.measure : .value,
-                    among: matches.rows
-                ) { _, number in
-                    sum.add(number)
-                    count &+= 1
-                }
-                summary.sum = sum.value
-                summary.count = count
-            }
-            if let binning = question.binning {
-                summary.bins = bins(between: binning.edges(for: bounds), question, of: matches)
-            }
-            if question.wantsSample { summary.sample = sample(question, of: matches) }
-            return summary
+        if let known = matches.known.withValue({ $0.summaries.first { $0.question == question } }) {
+            return known.summary
         }
+        let summary = summarize(question, matches)
+        matches.known.withValue { $0.summaries = $0.summaries.suffix(31) + [(question, summary)] }
+        return summary
+    }
+
+    private func summarize(_ question: Summarizing, _ matches: Matches) -> Summary {
+        var summary = Summary(bounds: bounds(question, of: matches))
+        guard let bounds = summary.bounds else { return summary }
+        if question.wantsSum {
+            var sum = ExactSum()
+            var count = 0
+            visitNumbers(
+                question.field, store.fields[question.field].isLocation ? question.measure : .value,
+                among: matches.rows
+            ) { _, number in
+                sum.add(number)
+                count &+= 1
+            }
+            summary.sum = sum.value
+            summary.count = count
+        }
+        if let binning = question.binning {
+            summary.bins = bins(between: binning.edges(for: bounds), question, of: matches)
+        }
+        if question.wantsSample { summary.sample = sample(question, of: matches) }
+        return summary
     }
 
     /// For each of `codes`, the sum of a number field among the matches that have it.

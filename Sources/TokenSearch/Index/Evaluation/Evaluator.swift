@@ -19,7 +19,7 @@ final class Evaluator {
             case .range, .has: 4
             case .measured: 6
             case .not(let test): test.cost + 4
-            case .all(let tests), .any(let tests): tests.map(\.cost).max() ?? 0
+            case .all(let tests), .any(let tests): tests.reduce(0) { max($0, $1.cost) }
             case .record: 1000
             }
         }
@@ -31,16 +31,14 @@ final class Evaluator {
         case exact(field: Int, [UInt8])
     }
 
-    private struct FieldPattern: Hashable {
-        var field: Int
-        var pattern: TextPattern
-    }
-
     let store: ColumnStore
     private let passes: (RecordTest, _ row: Int) -> Bool
-    private var knownCodes: [FieldPattern: [UInt32]] = [:]
-    private(set) lazy var everything = store.cache.allRows.value(for: 0) {
+
+    private(set) lazy var everything = store.cache.extremes.value(for: true) {
         Matches(store.segments.map(\.live))
+    }
+    private lazy var nothing = store.cache.extremes.value(for: false) {
+        Matches(store.segments.map { _ in RowSet() })
     }
 
     init(_ store: ColumnStore, passes: @escaping (RecordTest, _ row: Int) -> Bool) {
@@ -109,8 +107,8 @@ final class Evaluator {
     /// Splits matches from before some edits into those that still hold, and the edited rows that are live.
     private func settingAside(_ editedRows: [Int], from matches: Matches) -> (kept: Matches, edited: Matches)
     {
-        var edited = [RowSet](repeating: RowSet(), count: store.segments.count)
-        guard !editedRows.isEmpty else { return (matches, Matches(edited)) }
+        guard !editedRows.isEmpty else { return (matches, nothing) }
+        var edited = nothing.rows
         var kept = matches.rows + edited.dropFirst(matches.rows.count)
         for row in editedRows {
             let (segment, position) = row.quotientAndRemainder(dividingBy: store.tuning.segmentSize)
@@ -128,14 +126,15 @@ final class Evaluator {
             return filters.sorted { $0.textLength > $1.textLength }.reduce(start, narrow)
         }
         let test = prepare(filter)
-        if case .any(let tests) = test, tests.isEmpty { return Matches(start.rows.map { _ in RowSet() }) }
+        if case .any(let tests) = test, tests.isEmpty { return nothing }
         // A database gives its records on one thread only.
         let isSlow =
             (test.cost > 2 || store.tuning.postingsThreshold == .max || store.tuning.hasLongRows)
             && test.cost < 1000
-        return Matches(
-            mapSegments(rows: isSlow ? start.count : 0) { rows(passing: test, among: start.rows[$0], in: $0) }
-        )
+        let found = mapSegments(rows: isSlow ? start.count : 0) {
+            rows(passing: test, among: start.rows[$0], in: $0)
+        }
+        return found.allSatisfy(\.isEmpty) ? nothing : Matches(found)
     }
 
     /// Whether any of some rows matches. It stops at the first segment that has one.
@@ -159,19 +158,19 @@ final class Evaluator {
 
     /// The codes of the values that match. Filtering, ranking and suggesting all ask for the same ones.
     func codes(matching pattern: TextPattern, field: Int) -> [UInt32] {
-        let key = FieldPattern(field: field, pattern: pattern)
-        if let codes = knownCodes[key] { return codes }
-        let codes = store.dictionaries[field].codes(matching: pattern, among: fewCandidates(for: key))
-        knownCodes[key] = codes
-        return codes
+        store.cache.codes.value(for: .init(field: field, pattern: pattern)) {
+            let candidates = fewCandidates(for: pattern, field: field)
+            return candidates == []
+                ? [] : store.dictionaries[field].codes(matching: pattern, among: candidates)
+        }
     }
 
     /// The codes that looser patterns have found, if those hold every match and are quick to check one by one.
-    private func fewCandidates(for key: FieldPattern) -> [UInt32]? {
-        guard let looser = key.pattern.looserPatterns else { return nil }
+    private func fewCandidates(for pattern: TextPattern, field: Int) -> [UInt32]? {
+        guard let looser = pattern.looserPatterns else { return nil }
         var candidates: [UInt32] = []
         for pattern in looser {
-            guard let codes = knownCodes[FieldPattern(field: key.field, pattern: pattern)], codes.count <= 64
+            guard let codes = store.cache.codes[.init(field: field, pattern: pattern)], codes.count <= 64
             else { return nil }
             candidates =
                 candidates.isEmpty || codes.isEmpty ? candidates + codes : Set(candidates + codes).sorted()
@@ -180,14 +179,15 @@ final class Evaluator {
     }
 
     func prepare(_ filter: CompiledFilter) -> Test {
-        func ordered(_ filters: [CompiledFilter]) -> [Test] {
-            filters.map(prepare).map { ($0, $0.cost) }.sorted { $0.1 < $1.1 }.map(\.0)
+        func ordered(_ tests: [Test]) -> [Test] {
+            tests.count < 2 ? tests : tests.map { ($0, $0.cost) }.sorted { $0.1 < $1.1 }.map(\.0)
         }
         switch filter {
-        case .all(let filters): return .all(ordered(filters))
+        case .all(let filters): return .all(ordered(filters.map(prepare)))
         case .any(let filters):
-            return .any(
-                ordered(filters).filter { if case .any(let tests) = $0 { !tests.isEmpty } else { true } })
+            var tests = filters.map(prepare)
+            tests.removeAll { if case .any(let tests) = $0 { tests.isEmpty } else { false } }
+            return tests.count == 1 ? tests[0] : .any(ordered(tests))
         case .not(let filter): return .not(prepare(filter))
         case .text(let field, let pattern) where store.fields[field].kind == .text:
             return .text(field: field, pattern)
@@ -232,9 +232,9 @@ final class Evaluator {
             }
             return found
         case .not(let test): return rows.subtracting(self.rows(passing: test, among: rows, in: segment))
-        case .codes(let field, let codes): return select(field) { $0.codes.rows(withAnyOf: codes, among: $1) }
+        case .codes(let field, let codes): return select(field) { $0.positions(withAnyOf: codes, among: $1) }
         case .text(let field, let pattern):
-            return select(field) { $0.text.rows(matching: pattern, among: $1) }
+            return select(field) { $0.positions(matching: pattern, among: $1) }
         case .range(let field, let range): return select(field) { $0.numbers.rows(in: range, among: $1) }
         case .measured(let field, let measure, let range):
             return select(field) { $0.numbers.rows(in: range, of: measure, among: $1) }

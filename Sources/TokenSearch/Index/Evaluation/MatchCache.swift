@@ -2,12 +2,17 @@
 final class Matches: Sendable {
     let rows: [RowSet]
     let count: Int
-    /// The number of these rows with each code, by field. Typing asks for the same counts again and again.
-    let tallies = Locked<[Int: [Int32]]>([:])
+    /// What has been worked out about these rows. Typing asks for the same again and again.
+    let known = Locked(Known())
 
-    let summaries = Cache<Summarizing, Summary>()
-    /// The first rows in the order last paged through, so that a deep page need not rank all before it again.
-    let ranked = Locked<(order: [CompiledRequest.Key], page: PageBuilder)?>(nil)
+    struct Known {
+        /// The number of rows with each code, by field.
+        var tallies: [Int: [Int32]] = [:]
+        /// The last few that were asked for.
+        var summaries: [(question: Summarizing, summary: Summary)] = []
+        /// The first rows in the order last paged through, so that a deep page need not rank all before it again.
+        var ranked: (order: [CompiledRequest.Key], page: PageBuilder)?
+    }
 
     init(_ rows: [RowSet]) { (self.rows, count) = (rows, rows.reduce(0) { $0 + $1.count }) }
 
@@ -29,6 +34,11 @@ final class MatchCache: Sendable {
         var editedRows: [Int] = []
     }
 
+    struct FieldPattern: Hashable {
+        var field: Int
+        var pattern: TextPattern
+    }
+
     private struct State {
         /// The most recently used is last.
         var entries: [Entry] = []
@@ -42,7 +52,9 @@ final class MatchCache: Sendable {
 
     private let state = Locked(State())
     // An edit starts these afresh.
-    let allRows = Cache<Int, Matches>()
+    /// All rows under true, and none under false.
+    let extremes = Cache<Bool, Matches>()
+    let codes = Cache<FieldPattern, [UInt32]>(capacity: 512)
     let codeRanks = Cache<[Int: Collation], [UInt64]>()
     let words = Cache<CompiledFilter, Matches>(capacity: 256)
 

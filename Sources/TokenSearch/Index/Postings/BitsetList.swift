@@ -1,25 +1,29 @@
 /// Row sets of one segment by key, kept as bitsets in one array.
-struct BitsetList: Sendable {
-    private var keys = MappableArray<UInt32>()
-    private var counts = MappableArray<UInt32>()
-    private var words = MappableArray<UInt64>()
+final class BitsetList: Sendable {
+    private let keys: MappableArray<UInt32>
+    private let counts: MappableArray<UInt32>
+    private let words: MappableArray<UInt64>
     private let rowCount: Int
     /// Set for a list in a saved index.
-    private var checks: LazyChecks?
+    private let checks: LazyChecks?
 
     private var wordCount: Int { (rowCount + 63) >> 6 }
 
     init(_ sets: [UInt32: RowSet], rowCount: Int) {
-        self.rowCount = rowCount
+        let sets = sets.sorted { $0.key < $1.key }
+        let wordCount = (rowCount + 63) >> 6
         var words: [UInt64] = []
         words.reserveCapacity(sets.count * wordCount)
-        for (key, rows) in sets.sorted(by: { $0.key < $1.key }) {
-            keys.append(key)
-            counts.append(UInt32(rows.count))
-            words += rows.asBitset.words
-            words += repeatElement(0, count: keys.count * wordCount - words.count)
+        for (_, rows) in sets {
+            let bits = rows.asBitset.words
+            words += bits
+            words += repeatElement(0, count: wordCount - bits.count)
         }
+        self.rowCount = rowCount
         self.words = MappableArray(words)
+        keys = MappableArray(sets.map(\.key))
+        counts = MappableArray(sets.map { UInt32($0.value.count) })
+        checks = nil
     }
 
     var byteCount: Int { keys.byteCount + counts.byteCount + words.byteCount }

@@ -1,13 +1,13 @@
 /// For each key, the rows of one segment that have it.
 ///
 /// All sets share one array. Each is a sorted list or a bitset, whichever is smaller; its length tells which.
-struct Postings: Sendable {
-    private let keys: MappableArray<UInt32>
+final class Postings: Sendable {
+    private let keys: SortedKeys
     private let offsets: MappableArray<UInt32>
     private let storage: MappableArray<UInt16>
     let rowCount: Int
     /// Set for postings in a saved index.
-    private var checks: LazyChecks?
+    private let checks: LazyChecks?
 
     private var wordCount: Int { (rowCount + 63) >> 6 }
 
@@ -23,10 +23,11 @@ struct Postings: Sendable {
             collector.storage = $0.baseAddress
             source(&collector)
         }
-        self.keys = MappableArray(keys)
+        self.keys = SortedKeys(keys)
         self.offsets = MappableArray(offsets)
         self.storage = MappableArray(storage)
         self.rowCount = rowCount
+        checks = nil
     }
 
     /// Takes each key with one of its rows, as `key << 16 | row`, in the order of the rows.
@@ -55,10 +56,11 @@ struct Postings: Sendable {
         keys.shrinkToFit()
         offsets.shrinkToFit()
         storage.shrinkToFit()
-        self.keys = MappableArray(keys)
+        self.keys = SortedKeys(keys)
         self.offsets = MappableArray(offsets)
         self.storage = MappableArray(storage)
         self.rowCount = rowCount
+        checks = nil
     }
 
     /// A radix sort. It is stable, so the rows of each key stay in order.
@@ -86,33 +88,15 @@ struct Postings: Sendable {
 
     /// A set goes by its position among the keys.
     func sets(withKeys range: ClosedRange<UInt32>) -> Range<Int> {
-        keys.withUnsafeBufferPointer { keys in
-            let first = keys.firstPosition(atLeast: range.lowerBound)
-            // Most ranges hold few keys, which a second search from the top would be slow to find.
-            var reach = 0
-            while first + reach < keys.count, keys[first + reach] <= range.upperBound {
-                reach = reach * 4 + 1
-            }
-            let near = UnsafeBufferPointer(rebasing: keys[first..<min(first + reach, keys.count)])
-            return first..<first + near.firstPosition(atLeast: range.upperBound + 1)
-        }
+        keys.positions(in: range)
     }
 
     /// The set of one key, if there is one.
-    func set(withKey key: UInt32) -> Int? {
-        keys.withUnsafeBufferPointer { keys in
-            guard let last = keys.last, key <= last else { return nil }
-            // Keys are distinct, so where few are missing, as among codes, a key tells nearly where it is.
-            let first = max(keys.count - 1 - Int(last - key), 0)
-            let near = UnsafeBufferPointer(rebasing: keys[first..<max(first, min(Int(key) + 1, keys.count))])
-            let position = near.firstPosition(atLeast: key)
-            return position < near.count && near[position] == key ? first + position : nil
-        }
-    }
+    func set(withKey key: UInt32) -> Int? { keys.positions(in: key...key).first }
 
-    func key(ofSet set: Int) -> UInt32 { keys[set] }
+    func key(ofSet set: Int) -> UInt32 { keys.keys[set] }
 
-    var allSets: Range<Int> { keys.indices }
+    var allSets: Range<Int> { 0..<keys.count }
 
     /// About how many steps it takes to read the sets.
     func cost(of sets: Range<Int>) -> Int { Int(offsets[sets.upperBound] - offsets[sets.lowerBound]) }
@@ -127,11 +111,30 @@ struct Postings: Sendable {
         return withEntries(of: set, rows(in:))
     }
 
+    /// The same among some rows. Where those are few, the set is not copied.
+    func rows(inSet set: Int, among rows: RowSet) -> RowSet {
+        guard rows.count * 8 < cost(of: set..<set + 1) else {
+            return self.rows(inSet: set).intersection(rows)
+        }
+        guard checks?.pass(CollectionOfOne(set), isSound: isSound) ?? true else { return RowSet() }
+        return withEntries(of: set) { entries in
+            guard entries.count < wordCount * 4 else {
+                return rows.filter { $0 < rowCount && entries[$0 >> 4] &>> $0 & 1 == 1 }
+            }
+            return rows.filter { row in
+                let position = entries.firstPosition(atLeast: UInt16(truncatingIfNeeded: row))
+                return position < entries.count && entries[position] == row
+            }
+        }
+    }
+
     private func rows(in entries: UnsafeBufferPointer<UInt16>) -> RowSet {
         guard entries.count == wordCount * 4 else { return RowSet(sorted: Array(entries)) }
-        var words = [UInt64](repeating: 0, count: wordCount)
-        words.withUnsafeMutableBytes { $0.copyMemory(from: UnsafeRawBufferPointer(entries)) }
-        return RowSet(words: words)
+        return RowSet(
+            words: [UInt64](unsafeUninitializedCapacity: wordCount) { words, count in
+                UnsafeMutableRawBufferPointer(words).copyMemory(from: UnsafeRawBufferPointer(entries))
+                count = wordCount
+            })
     }
 
     @inline(__always)
@@ -144,8 +147,12 @@ struct Postings: Sendable {
     func rows(inAnyOf sets: some Collection<Int>) -> RowSet {
         guard sets.count > 1 else { return sets.first.map(rows(inSet:)) ?? RowSet() }
         guard checks?.pass(sets, isSound: isSound) ?? true else { return RowSet() }
-        let listed = sets.lazy.map { cost(of: $0..<$0 + 1) }.filter { $0 < wordCount * 4 }.reduce(0, +)
-        if listed <= 48, sets.allSatisfy({ cost(of: $0..<$0 + 1) < wordCount * 4 }) {
+        var (listed, hasBitset) = (0, false)
+        for set in sets {
+            let length = cost(of: set..<set + 1)
+            if length < wordCount * 4 { listed += length } else { hasBitset = true }
+        }
+        if listed <= 48, !hasBitset {
             var rows: [UInt16] = []
             rows.reserveCapacity(listed)
             for set in sets {
@@ -198,18 +205,15 @@ struct Postings: Sendable {
             bytes[index] |= UInt8(truncatingIfNeeded: (eight &* 0x0102_0408_1020_4080) &>> 56)
         }
     }
-}
 
-// MARK: Saving
+    // MARK: Saving
 
-extension Postings {
     init(from reader: inout IndexReader, maximumRowCount: Int, keysBelow keyLimit: Int) throws {
         rowCount = try reader.int(in: 0...maximumRowCount)
-        keys = try reader.array()
+        keys = try SortedKeys(from: &reader, below: keyLimit)
         offsets = try reader.array()
         storage = try reader.array(verifying: false)
         checks = try LazyChecks(from: &reader, count: keys.count)
-        try reader.require(keys.isAscending && (keys.isEmpty || keys[keys.count - 1] < keyLimit))
         try reader.require(offsets.count == keys.count + 1 && offsets.areOffsets(into: storage.count))
     }
 
@@ -217,7 +221,7 @@ extension Postings {
         // New checksums must not vouch for damage in the file that these postings came from.
         _ = checks?.pass(allSets, isSound: isSound)
         writer.write(rowCount)
-        writer.write(keys)
+        keys.write(to: &writer)
         writer.write(offsets)
         writer.write(storage)
         writer.write(MappableArray(allSets.map { withEntries(of: $0, LazyChecks.checksum) }))

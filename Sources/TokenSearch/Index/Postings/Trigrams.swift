@@ -10,6 +10,8 @@ struct Trigrams: Sendable {
     private let postings: Postings
     /// The rows for those ranges that are slow to gather, by ``commonKey(for:)``.
     private let common: BitsetList
+    /// Reading one value costs about as much as reading this many postings.
+    private let stepsPerValue: Int
 
     /// The cost from which the rows for a range are kept.
     private static func commonCost(rowCount: Int) -> Int { max(rowCount / 10, 64) }
@@ -39,16 +41,19 @@ struct Trigrams: Sendable {
             }
         }
         self.common = BitsetList(common, rowCount: values.count)
+        stepsPerValue = 6 + values.meanLength / 8
     }
 
     init(from reader: inout IndexReader, maximumRowCount: Int) throws {
         postings = try Postings(from: &reader, maximumRowCount: maximumRowCount, keysBelow: 1 << 24)
         common = try BitsetList(from: &reader, rowCount: postings.rowCount)
+        stepsPerValue = try reader.int(in: 0...1 << 32)
     }
 
     func write(to writer: inout IndexWriter) {
         postings.write(to: &writer)
         common.write(to: &writer)
+        writer.write(stepsPerValue)
     }
 
     @inline(__always)
@@ -74,58 +79,66 @@ struct Trigrams: Sendable {
     /// The rows among `rows` that may match, and whether they all do.
     ///
     /// It stops narrowing where reading the values themselves is cheaper.
-    func narrow(_ rows: RowSet, to pattern: TextPattern, isAllRows: Bool) -> (rows: RowSet, isExact: Bool) {
+    func narrow(_ rows: RowSet, to needle: [UInt8], at place: TextPattern.Place, isAllRows: Bool) -> (
+        rows: RowSet, isExact: Bool
+    ) {
         func meet(_ found: RowSet) -> RowSet { isAllRows ? found : rows.intersection(found) }
-        let needle = pattern.bytes
-        if pattern.place == .wordStart, needle.count <= 2 {
-            guard let first = gather([Self.valueStart] + needle, insteadOfReading: rows.count),
-                let later = gather([Self.wordStart] + needle, insteadOfReading: rows.count)
+        // The needle with the marks that its place asks for. The first mark is at -1.
+        let marked = (place <= .start ? -1 : 0)..<needle.count + (place == .whole ? 1 : 0)
+        func keys(at bytes: Range<Int>, mark: UInt8 = Self.valueStart) -> ClosedRange<UInt32> {
+            var first: UInt32 = 0
+            bytes.visit {
+                first = first << 8 | UInt32($0 < 0 ? mark : $0 < needle.count ? needle[$0] : Self.end)
+            }
+            let freeBits = UInt32(3 - bytes.count) * 8
+            return first << freeBits...first << freeBits + (1 << freeBits - 1)
+        }
+        if place == .wordStart, needle.count <= 2 {
+            guard let first = gather(keys(at: -1..<needle.count), insteadOfReading: rows.count),
+                let later = gather(
+                    keys(at: -1..<needle.count, mark: Self.wordStart), insteadOfReading: rows.count)
             else { return (rows, false) }
             return (meet(first.union(later)), true)
         }
-        var marked = needle
-        if pattern.place <= .start { marked.insert(Self.valueStart, at: 0) }
-        if pattern.place == .whole { marked.append(Self.end) }
-        if marked.count <= 3, pattern.place != .wordStart {
-            return gather(marked, insteadOfReading: rows.count).map { (meet($0), true) } ?? (rows, false)
+        if marked.count <= 3, place != .wordStart {
+            return gather(keys(at: marked), insteadOfReading: rows.count).map { (meet($0), true) } ?? (
+                rows, false
+            )
         }
 
-        var sets: [(cost: Int, set: Int)] = []
-        sets.reserveCapacity(8)
-        // A handful of trigrams from along a long needle narrow as well as all of them.
-        for start in stride(from: marked.count - 3, through: 0, by: -max(marked.count / 6, 1)) {
-            let found = postings.sets(withKeys: Self.keys(startingWith: marked[start..<start + 3]))
-            guard !found.isEmpty else { return (RowSet(), true) }
-            sets.append((postings.cost(of: found), found.lowerBound))
+        return withUnsafeTemporaryAllocation(of: (cost: Int, set: Int).self, capacity: 12) { sets in
+            var count = 0
+            // A handful of trigrams from along a long needle narrow as well as all of them.
+            for start in stride(
+                from: marked.upperBound - 3, through: marked.lowerBound, by: -max(marked.count / 6, 1))
+            {
+                let found = postings.sets(withKeys: keys(at: start..<start + 3))
+                guard !found.isEmpty else { return (RowSet(), true) }
+                var place = count
+                while place > 0, sets[place - 1].cost > postings.cost(of: found) {
+                    sets[place] = sets[place - 1]
+                    place -= 1
+                }
+                sets[place] = (postings.cost(of: found), found.lowerBound)
+                count += 1
+            }
+            var candidates = isAllRows ? postings.rows(inSet: sets[0].set) : rows
+            for (cost, set) in sets[(isAllRows ? 1 : 0)..<count] where cost < candidates.count * stepsPerValue
+            {
+                candidates = postings.rows(inSet: set, among: candidates)
+            }
+            return (candidates, false)
         }
-        var candidates = rows
-        var isNarrowed = false
-        for (cost, set) in sets.sorted(by: { $0.cost < $1.cost }) {
-            guard cost < candidates.count * Self.stepsPerValue else { break }
-            let found = postings.rows(inSet: set)
-            candidates = isNarrowed ? candidates.intersection(found) : meet(found)
-            isNarrowed = true
-        }
-        return (candidates, false)
     }
 
-    /// Reading one value costs about as much as reading this many postings.
-    private static let stepsPerValue = 6
-
-    private func gather(_ bytes: [UInt8], insteadOfReading valueCount: Int) -> RowSet? {
-        let keys = Self.keys(startingWith: bytes[...])
+    private func gather(_ keys: ClosedRange<UInt32>, insteadOfReading valueCount: Int) -> RowSet? {
         let sets = postings.sets(withKeys: keys)
         let cost = postings.cost(of: sets)
         if cost >= Self.commonCost(rowCount: postings.rowCount), let rows = common[Self.commonKey(for: keys)]
         {
             return rows
         }
-        return cost < valueCount * Self.stepsPerValue ? postings.rows(inAnyOf: sets) : nil
+        return cost < valueCount * stepsPerValue ? postings.rows(inAnyOf: sets) : nil
     }
 
-    private static func keys(startingWith bytes: ArraySlice<UInt8>) -> ClosedRange<UInt32> {
-        let freeBits = UInt32(3 - bytes.count) * 8
-        let first = bytes.reduce(0) { $0 << 8 | UInt32($1) } << freeBits
-        return first...first + (1 << freeBits - 1)
-    }
 }

@@ -1,7 +1,7 @@
 /// Every word of a column of long values, with exactly the rows that have it, and how often.
 ///
 /// Other postings only give candidates, and reading thousands of long values to check them takes milliseconds.
-struct ExactWords: Sendable {
+final class ExactWords: Sendable {
     /// More mentions than this hardly change a score.
     static let mostMentions = 255
 
@@ -13,6 +13,8 @@ struct ExactWords: Sendable {
     private let repeatOffsets: MappableArray<UInt32>
     /// A keystroke looks for the same letters in several ways, and the next one adds a letter.
     private let holders = Cache<[UInt8], [Int]>()
+    /// Each keystroke scores the words before the last again.
+    private let knownMentions = Cache<TextPattern, [UInt8]>()
 
     init(_ values: ByteStrings) {
         var words = Interner()
@@ -70,26 +72,31 @@ struct ExactWords: Sendable {
             pattern.kind == .forms
                 || (pattern.kind == .literal && Words.letters(of: pattern.bytes) == pattern.bytes)
         else { return nil }
-        return (pattern.kind == .forms ? pattern.words : [pattern.bytes]).compactMap {
-            $0.withUnsafeBufferPointer(words.existingNumber)
-        }
+        var numbers: [Int] = []
+        pattern.visitWords { if let number = words.existingNumber(of: $0) { numbers.append(number) } }
+        return numbers
     }
 
     func rows(withAnyOf words: [Int]) -> RowSet { postings.rows(inAnyOf: words) }
 
-    /// For each row, how often it has any of some words.
-    func mentions(of words: [Int], rowCount: Int) -> [UInt8] {
-        var counts = [UInt8](repeating: 0, count: rowCount)
-        func add(_ count: Int, to row: Int) {
-            if row < rowCount { counts[row] = UInt8(clamping: Int(counts[row]) + count) }
-        }
-        for word in words {
-            postings.rows(inSet: word).visit { add(1, to: $0) }
-            for entry in repeats[Int(repeatOffsets[word])..<Int(repeatOffsets[word + 1])] {
-                add(Int(entry & 0xFF), to: Int(entry >> 8))
+    /// For each row, how often it has the words that a pattern stands for. Empty unless that is for whole words.
+    func mentions(of pattern: TextPattern) -> [UInt8] {
+        knownMentions.value(for: pattern) {
+            guard let words = words(thatAre: pattern) else { return [] }
+            var counts = [UInt8](repeating: 0, count: postings.rowCount)
+            counts.withUnsafeMutableBufferPointer { counts in
+                func add(_ count: Int, to row: Int) {
+                    if row < counts.count { counts[row] = UInt8(clamping: Int(counts[row]) &+ count) }
+                }
+                for word in words {
+                    postings.rows(inSet: word).visit { add(1, to: $0) }
+                    (Int(repeatOffsets[word])..<Int(repeatOffsets[word + 1])).visit {
+                        add(Int(repeats[$0] & 0xFF), to: Int(repeats[$0] >> 8))
+                    }
+                }
             }
+            return counts
         }
-        return counts
     }
 
     /// The rows that match within one word. Nil if the words cannot tell, or reading `bytes` of text is quicker.
@@ -131,9 +138,9 @@ struct ExactWords: Sendable {
             return found
         }
     }
-}
 
-extension ExactWords {
+    // MARK: Saving
+
     init(from reader: inout IndexReader, maximumRowCount: Int) throws {
         words = try Interner(from: &reader)
         postings = try Postings(from: &reader, maximumRowCount: maximumRowCount, keysBelow: words.count)

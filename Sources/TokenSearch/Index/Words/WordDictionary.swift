@@ -52,11 +52,27 @@ struct WordDictionary: Sendable {
 
     /// The words within `limit` of `typed`, and the starts of words within `prefixLimit`.
     func words(near typed: [UInt32], limit: Int, prefixLimit: Int) -> Set<Near> {
+        let tries = [built.value] + runs + (recent.count > 0 ? [WordTrie(recent.strings)] : [])
+        // Two typos among many words take milliseconds, so all cores share the first letters.
+        let shares: UInt32 = limit > 10 && tries[0].count > 100_000 ? 8 : 1
+        return (0..<Int(shares)).map(inParallel: true) { share in
+            Self.words(in: tries, near: typed, limit: limit, prefixLimit: prefixLimit) {
+                $0 % shares == share
+            }
+        }.reduce(into: []) { $0.formUnion($1) }
+    }
+
+    private static func words(
+        in tries: [WordTrie], near typed: [UInt32], limit: Int, prefixLimit: Int,
+        isWanted: (_ firstLetter: UInt32) -> Bool
+    ) -> Set<Near> {
         let table = TypoTable(typed: typed, limit: limit)
         let alphabet = typed.first.flatMap(TypoCosts.alphabet)
         var near: Set<Near> = []
-        for words in [built.value] + runs + (recent.count > 0 ? [WordTrie(recent.strings)] : []) {
-            words.walk(table, alphabet: alphabet) { depth, isWord in
+        for words in tries {
+            words.walk(table) {
+                TypoCosts.alphabet(of: $0) == alphabet && isWanted($0)
+            } found: { depth, isWord in
                 let distance = table.cost(at: depth)
                 guard distance <= limit, distance > 0, isWord || distance <= prefixLimit else { return }
                 let letters = table.word(upTo: depth)

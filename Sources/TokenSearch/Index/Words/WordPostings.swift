@@ -23,6 +23,8 @@ struct WordPostings: Sendable {
 
     init(_ values: ByteStrings) {
         var pairs: [UInt64] = []
+        // Growing would hold the old pairs and twice as many new ones at once.
+        pairs.reserveCapacity(values.count + values.totalLength / 5)
         values.withValues { values in
             for row in 0..<values.count { Self.add(values[row], row: row, to: &pairs) }
         }
@@ -56,13 +58,15 @@ struct WordPostings: Sendable {
 
     var byteCount: Int { postings.byteCount }
 
-    /// The rows that may have one of some whole words.
-    func rows(withAnyOf words: [[UInt8]]) -> RowSet {
-        postings.rows(
-            inAnyOf: words.flatMap { word in
-                let key = Key.word(Words.scalars(of: word).reduce(Key.seed, Key.hash))
-                return postings.sets(withKeys: key...key | 0xFFF)
-            })
+    /// The rows that may have one of the whole words that a pattern stands for.
+    func rows(withWordsOf pattern: TextPattern) -> RowSet {
+        var sets: [Int] = []
+        pattern.visitWords { word in
+            var (hash, position) = (Key.seed, 0)
+            while position < word.count { hash = Key.hash(hash, adding: word.scalar(at: &position)) }
+            sets += postings.sets(withKeys: Key.word(hash)...Key.word(hash) | 0xFFF)
+        }
+        return postings.rows(inAnyOf: sets)
     }
 
     /// The rows that may have `letters` as one word, as the start of several, or either.
@@ -91,9 +95,22 @@ struct WordPostings: Sendable {
         return postings.rows(inAnyOf: sets)
     }
 
-    /// The rows that may have `letters` as several words. Unlike the above it tests each word, not only the first, which
-    /// pays where values are long. `startingWord` gives the rows that may have a word that starts with some letters.
-    func rows(splitting letters: [UInt8], endsWord: Bool, startingWord: ([UInt8]) -> RowSet) -> RowSet {
+    /// The rows that may have a pattern's letters as several words. Unlike the above it tests each word, not only the
+    /// first, which pays where values are long. `startingWord` gives the rows that may have a word that starts so.
+    func rows(splitting pattern: TextPattern, startingWord: ([UInt8]) -> RowSet) -> RowSet {
+        func rows(endsWord: Bool, acrossSpaces: Bool) -> RowSet {
+            self.rows(splitting: pattern.bytes, endsWord: endsWord, acrossSpaces: acrossSpaces, startingWord)
+        }
+        let acrossSpaces = pattern.kind != .punctuated
+        guard acrossSpaces, !pattern.endsWord,
+            pattern.bytes.count < TextMatcher.shortestAcrossSpace.endingMidWord
+        else { return rows(endsWord: pattern.endsWord, acrossSpaces: acrossSpaces) }
+        return rows(endsWord: true, acrossSpaces: true).union(rows(endsWord: false, acrossSpaces: false))
+    }
+
+    private func rows(
+        splitting letters: [UInt8], endsWord: Bool, acrossSpaces: Bool, _ startingWord: ([UInt8]) -> RowSet
+    ) -> RowSet {
         let scalars = Words.scalars(of: letters)
         var known: [Int: RowSet] = [:]
         func rows(from start: Int) -> RowSet {
@@ -105,14 +122,19 @@ struct WordPostings: Sendable {
                 guard end < scalars.count else { break }
                 let hasSecond = end + 1 < scalars.count
                 let key = Key.word(hash) | Key.next(scalars[end], hasSecond ? scalars[end + 1] : 0)
-                let sets = postings.sets(withKeys: key...key | (hasSecond ? 1 : 63))
+                let sets = postings.sets(withKeys: key...key | (hasSecond ? 1 : 63)).filter {
+                    acrossSpaces || postings.key(ofSet: $0) & 1 == 0
+                }
                 if !sets.isEmpty {
                     found = found.union(postings.rows(inAnyOf: sets).intersection(rows(from: end)))
                 }
             }
             if start > 0 {
                 let last = Words.text(of: Array(scalars[start...]))
-                found = found.union(endsWord ? self.rows(withAnyOf: [last]) : startingWord(last))
+                found = found.union(
+                    endsWord
+                        ? self.rows(withWordsOf: TextPattern(bytes: last, place: .wordStart))
+                        : startingWord(last))
             }
             known[start] = found
             return found

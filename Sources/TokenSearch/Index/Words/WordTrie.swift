@@ -87,11 +87,14 @@ struct WordTrie: Sendable {
         visit(childrenOf: 0, start: [])
     }
 
-    /// Reads the words of one alphabet into `table`, and leaves out the branches that it rules out.
+    /// Reads the words whose first letter is wanted into `table`, and leaves out the branches that it rules out.
     ///
     /// `found` gets the depth of each start of a word that was read, and whether that is the whole word.
     @inline(__always)
-    func walk(_ table: TypoTable, alphabet: UInt32?, found: (_ depth: Int, _ isWord: Bool) -> Void) {
+    func walk(
+        _ table: TypoTable, isWanted: (_ firstLetter: UInt32) -> Bool,
+        found: (_ depth: Int, _ isWord: Bool) -> Void
+    ) {
         tails.withValues { tails in
             letters.withUnsafeBufferPointer { letters in
                 links.withUnsafeBufferPointer { links in
@@ -99,7 +102,7 @@ struct WordTrie: Sendable {
                     while let (children, start) = path.popLast() {
                         for node in children {
                             let letter = UInt32(letters[node])
-                            guard start > 0 || TypoCosts.alphabet(of: letter) == alphabet,
+                            guard start > 0 || isWanted(letter),
                                 table.read(letter, at: start &+ 1)
                             else { continue }
                             let tail = tails[node]
@@ -112,7 +115,7 @@ struct WordTrie: Sendable {
                                 depth &+= 1
                                 isAlive = table.read(tail.scalar(at: &position), at: depth)
                             }
-                            guard isAlive else { continue }
+                            guard isAlive, links[node] / 2 < links[node + 1] / 2 else { continue }
                             path.append((node + 1..<children.upperBound, start))
                             path.append((Int(links[node] / 2)..<Int(links[node + 1] / 2), depth))
                             break

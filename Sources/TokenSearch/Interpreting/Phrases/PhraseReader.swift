@@ -1,6 +1,7 @@
 /// Reads the plain words of a field as terms, by the schema and by the values that a back end has listed.
 struct PhraseReader {
     let phrase: Phrase
+    let fields: PhraseFields
     private let catalog: Catalog
     private let environment: SearchEnvironment
     /// Whether the last word may still be being typed.
@@ -14,12 +15,11 @@ struct PhraseReader {
             return nil
         }
         self.phrase = phrase
+        fields = catalog.phraseFields(phrase.lexicon)
         self.catalog = catalog
         self.environment = environment
         isUnfinished = text.unicodeScalars.last?.isSpace == false && caret ?? text.length == text.length
     }
-
-    var fields: PhraseFields { catalog.phraseFields(phrase.lexicon) }
 
     /// Nil if the words say nothing that they do not say as text.
     func read(_ evidence: ValueEvidence) -> Reading? {
@@ -30,10 +30,14 @@ struct PhraseReader {
     private func readAfresh(_ evidence: ValueEvidence) -> Reading? {
         let grammar = PhraseGrammar(phrase, catalog: catalog, environment: environment, evidence: evidence)
         let spans = grammar.spans()
-        var reading = ReadingBuilder(spans, of: phrase, catalog: catalog, fields: grammar.fields).reading()
-        markEnd(of: &reading, spans: spans, grammar.fields)
-        markParts(of: &reading, spans: spans, grammar)
         // Most keystrokes end here: a word or two that mean nothing to the grammar.
+        if spans.allSatisfy(\.isWord), !isKnown(phrase.atoms[phrase.atoms.count - 1], isWhole: !isUnfinished)
+        {
+            return nil
+        }
+        var reading = ReadingBuilder(spans, of: phrase, catalog: catalog, fields: grammar.fields).reading()
+        markEnd(of: &reading, spans: spans)
+        markParts(of: &reading, spans: spans, grammar)
         let isPending = reading.words.last?.isPending == true
         guard isPending || !spans.allSatisfy(\.isText) else { return nil }
         guard let fragment = grammar.dateFragment(in: spans) else { return reading }
@@ -57,8 +61,14 @@ struct PhraseReader {
         }
     }
 
+    private func isKnown(_ atom: PhraseAtom, isWhole: Bool) -> Bool {
+        atom.kind == .digits || atom.kind == .sign
+            || phrase.lexicon.vocabulary.has(atom.text, isWhole: isWhole)
+            || fields.names.vocabulary.has(atom.text, isWhole: isWhole)
+    }
+
     /// Marks the last words that may yet become part of a term: the grammar's own, their starts, and numbers.
-    private func markEnd(of reading: inout Reading, spans: [PhraseSpan], _ fields: PhraseFields) {
+    private func markEnd(of reading: inout Reading, spans: [PhraseSpan]) {
         let termsEnd = spans.last { $0.terms != nil }?.atoms.upperBound ?? 0
         let earliest = max(termsEnd, phrase.mayStartRequest ? 0 : 1)
         for index in reading.words.indices.reversed() {
@@ -66,12 +76,7 @@ struct PhraseReader {
             guard word.atoms.lowerBound >= earliest, !word.isVerbatim, !word.isNegated else { return }
             let isLast = isUnfinished && word.atoms.upperBound == phrase.atoms.count
             reading.words[index].isUnfinished = isLast
-            let isKnown = phrase.atoms[word.atoms].allSatisfy { atom in
-                atom.kind == .digits || atom.kind == .sign
-                    || [phrase.lexicon.vocabulary, fields.names.vocabulary].contains {
-                        $0.has(atom.text, isWhole: !isLast)
-                    }
-            }
+            let isKnown = phrase.atoms[word.atoms].allSatisfy { self.isKnown($0, isWhole: !isLast) }
             // A number after plain words is part of their name.
             let isNumberOfName =
                 phrase.atoms[word.atoms.lowerBound].kind == .digits && spans.allSatisfy(\.isWord)

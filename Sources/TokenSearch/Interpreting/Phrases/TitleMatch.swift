@@ -6,17 +6,20 @@ enum TitleMatch: Comparable {
     case whole
 
     /// A longer value is a text, and no title.
-    static let longestTitle = 256
+    private static let longestTitle = 256
 
-    init(_ text: String, title: String, lexicon: Lexicon) {
+    /// The best match among some titles.
+    init(_ text: String, titles: [String], lexicon: Lexicon) {
+        self = .none
+        guard !titles.isEmpty else { return }
         let typed = Self.words(in: text, lexicon: lexicon)
-        let words = Self.words(in: title, lexicon: lexicon)
-        // "3" stands for the title's "III".
-        let respelt = typed.map { word in
-            lexicon.analyzer.equivalents(of: word).first(where: words.contains) ?? word
+        let equivalents = typed.map(lexicon.analyzer.equivalents)
+        for title in titles where title.utf8.count <= Self.longestTitle && self != .whole {
+            let words = Self.words(in: title, lexicon: lexicon)
+            // "3" stands for the title's "III".
+            let respelt = zip(typed, equivalents).map { $1.first(where: words.contains) ?? $0 }
+            self = max(self, Self(typed, words), respelt == typed ? .none : Self(respelt, words))
         }
-        self.init(typed, words)
-        if respelt != typed { self = max(self, Self(respelt, words)) }
     }
 
     private init(_ typed: [[UInt8]], _ words: [[UInt8]]) {
