@@ -23,7 +23,7 @@ package struct CompiledRequest: Sendable {
     /// The values of a category or tags field among the matching records, each with its number of records.
     ///
     /// With a pattern, only the values that match it. They come in ``FacetOrder``.
-    package struct Facet: Sendable {
+    package struct Facet: Hashable, Sendable {
         package var field: Int
         package var filter: CompiledFilter
         package var pattern: TextPattern?

@@ -1,8 +1,23 @@
 import Foundation
 
 extension FilterCompiler {
-    /// Works out the spellings of texts that stand side by side. One that folds to nothing is nil.
+    private struct Spelling: Hashable {
+        var texts: [SearchFilter.Text]
+        var forgives: Bool
+        var folding: Int
+    }
+
+    /// The spellings of texts that stand side by side. One that folds to nothing is nil.
     package func words(of texts: [SearchFilter.Text]) throws -> [TypedWord?] {
+        guard !texts.isEmpty else { return [] }
+        // The filter, the order, the suggestions, the typos and the highlights all ask for the same words.
+        let known = catalog.derived(Cache<Spelling, [TypedWord?]>.self, for: catalog) { Cache() }
+        return try known.value(for: Spelling(texts: texts, forgives: forgives, folding: folding)) {
+            try spell(texts)
+        }
+    }
+
+    private func spell(_ texts: [SearchFilter.Text]) throws -> [TypedWord?] {
         var words = try texts.map { text -> TypedWord? in
             let fields = try fields(of: text)
             guard var typed = pattern(text.string, text.startsWord ? .wordStart : .anywhere) else {
@@ -98,9 +113,7 @@ extension FilterCompiler {
         guard typed.contains(where: { $0 >= 0xD8 }) else { return [] }
         var spellings = [AlternativeSpellings.loosened(typed)]
         if Words.scalars(of: typed).contains(where: Words.isIdeograph) {
-            spellings += [false, true].compactMap {
-                text.applyingTransform(StringTransform("Hans-Hant"), reverse: $0)
-            }.map(TextNormalizer.fold)
+            spellings += Analyzer.otherScripts(of: text).map(TextNormalizer.fold)
         }
         return Set(spellings).filter { $0 != typed && !$0.isEmpty }.sorted {
             $0.lexicographicallyPrecedes($1)

@@ -70,7 +70,7 @@ package struct Relevance: Equatable, Sendable {
                     weights[$0] > weights[$1]
                 }
             }
-            let isForgiving = words.contains(where: \.isForgiving)
+            let isForgiving = words.contains { $0.isForgiving }
             // The first word of a body or a note is no better than any other.
             let titles = isForgiving ? searched.filter { fields[$0].kind != .text || $0 == title } : searched
             return Tier.allCases.filter { tier in

@@ -96,13 +96,14 @@ extension SearchField {
         let rows = 0..<records.count
         switch reader {
         case .string(let read):
-            for row in rows { read(first[row])?.withBytes { builder.add($0, field: field, row: row) } }
+            rows.visit { row in read(first[row])?.withBytes { builder.add($0, field: field, row: row) } }
         case .strings(let read):
-            for row in rows {
-                for value in read(first[row]) { value.withBytes { builder.add($0, field: field, row: row) } }
+            rows.visit { row in
+                let values = read(first[row])
+                (0..<values.count).visit { values[$0].withBytes { builder.add($0, field: field, row: row) } }
             }
         case .number(let read):
-            for row in rows { read(first[row]).map { builder.add($0, field: field, row: row) } }
+            rows.visit { if let number = read(first[$0]) { builder.add(number, field: field, row: $0) } }
         }
     }
 }

@@ -1,5 +1,10 @@
 /// The names in a schema and what they stand for. Fields and presets go by their index from here on.
 package final class Catalog: Sendable {
+    private struct Derivation: Hashable {
+        var type: ObjectIdentifier
+        var owner: ObjectIdentifier
+    }
+
     package let fields: [FieldInfo]
     package let presets: [PresetInfo]
     package let settings: SchemaSettings
@@ -12,7 +17,7 @@ package final class Catalog: Sendable {
     let hasEntities: Bool
     /// For the letters of each of the app's synonyms, those of the others in its groups.
     let synonymsByLetters: [[UInt8]: [[UInt8]]]
-    private let derivedValues = Cache<[ObjectIdentifier], any Sendable>()
+    private let derivedValues = Cache<Derivation, any Sendable>()
     private let fieldsByKey: [String: Int]
     private let presetsByKey: [String: Int]
     private let faults: [String]
@@ -119,7 +124,9 @@ package final class Catalog: Sendable {
 
     /// What a later layer works out from the schema and `owner`, which it has to hold on to. It is made once.
     func derived<Value: Sendable>(_ type: Value.Type, for owner: AnyObject, make: () -> Value) -> Value {
-        derivedValues.value(for: [ObjectIdentifier(type), ObjectIdentifier(owner)], make: make) as? Value
+        derivedValues.value(
+            for: Derivation(type: ObjectIdentifier(type), owner: ObjectIdentifier(owner)), make: make)
+            as? Value
             ?? make()
     }
 

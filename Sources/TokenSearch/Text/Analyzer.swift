@@ -29,6 +29,8 @@ package final class Analyzer: Sendable {
 
     private init(_ language: String) {
         inflections = Inflections(language: language)
+        // Foundation takes a frame to load the tables, which the first ideograph should not wait for.
+        if ["ja", "zh"].contains(language) { _ = Self.otherScripts(of: "国") }
         let speller = NumberFormatter()
         speller.numberStyle = .spellOut
         speller.locale = Locale(identifier: language)
@@ -51,6 +53,11 @@ package final class Analyzer: Sendable {
     /// The pattern for a word in any of the forms that have its stem.
     package func forms(of word: [UInt8]) -> TextPattern {
         knownForms.value(for: word) { TextPattern(anyOf: inflections.forms(of: word)) }
+    }
+
+    /// Text in traditional and in simplified Chinese characters.
+    static func otherScripts(of text: String) -> [String] {
+        [false, true].compactMap { text.applyingTransform(StringTransform("Hans-Hant"), reverse: $0) }
     }
 
     /// Whether two words are the same, or forms of one word.

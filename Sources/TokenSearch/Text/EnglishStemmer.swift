@@ -4,6 +4,8 @@
 package struct EnglishStemmer {
     /// Texts of up to eight letters, each as a number with the last letter in its lowest byte.
     private typealias Rule = (suffix: UInt64, replacement: UInt64)
+    /// By the low five bits of the last letter, the longest suffix first.
+    private typealias Rules = [[Rule]]
 
     private static let exceptions = rules(
         "skis>ski skies>sky dying>die lying>lie tying>tie idly>idl gently>gentl ugly>ugli early>earli only>onli "
@@ -56,7 +58,7 @@ package struct EnglishStemmer {
         // A y that is a consonant is written in upper case meanwhile.
         for index in word.indices where word[index] == UInt8(ascii: "y") && (index == 0 || isVowel(index - 1))
         { word[index] = UInt8(ascii: "Y") }
-        r1 = Self.wholePrefixes.first { word.starts(with: $0) }?.count ?? region(after: 0)
+        r1 = Self.wholePrefixes.first { $0[0] == word[0] && word.starts(with: $0) }?.count ?? region(after: 0)
         r2 = region(after: r1)
 
         removePlural()
@@ -131,12 +133,14 @@ package struct EnglishStemmer {
         suffix.withUTF8Buffer { word.suffix($0.count).elementsEqual($0) }
     }
 
-    private func longest(_ rules: [Rule]) -> (rule: Rule, start: Int)? {
-        var end: UInt64 = 0
-        (max(word.count - 8, 0)..<word.count).visit { end = end << 8 | UInt64(word[$0]) }
-        for rule in rules where UInt8(truncatingIfNeeded: rule.suffix ^ end) == 0 {
-            let length = Self.length(of: rule.suffix)
-            if (rule.suffix ^ end) << (64 - length * 8) == 0 { return (rule, word.count - length) }
+    private func longest(_ rules: Rules) -> (rule: Rule, start: Int)? {
+        for rule in rules[Int(word[word.count - 1] & 31)] {
+            var (letters, start) = (rule.suffix, word.count)
+            while start > 0, letters != 0, word[start - 1] == UInt8(truncatingIfNeeded: letters) {
+                letters >>= 8
+                start -= 1
+            }
+            if letters == 0 { return (rule, start) }
         }
         return nil
     }
@@ -150,13 +154,13 @@ package struct EnglishStemmer {
 
     private static func length(of letters: UInt64) -> Int { 8 - letters.leadingZeroBitCount / 8 }
 
-    /// Reads `suffix>replacement`, and puts the longest suffix first.
-    private static func rules(_ text: String) -> [Rule] {
-        text.split(separator: " ").map { rule in
+    /// Reads `suffix>replacement`.
+    private static func rules(_ text: String) -> Rules {
+        let rules = text.split(separator: " ").map { rule -> Rule in
             let sides = rule.split(separator: ">").map { $0.utf8.reduce(0) { $0 << 8 | UInt64($1) } }
             return (sides[0], sides.dropFirst().first ?? 0)
         }
-        .sorted { $0.0 > $1.0 }
+        return (0..<32).map { letter in rules.filter { $0.suffix & 31 == letter }.sorted(by: >) }
     }
 }
 

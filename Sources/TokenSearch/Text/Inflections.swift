@@ -64,8 +64,9 @@ struct Inflections: Sendable {
 
     /// Whether every form of a word starts with it, so that looking for the word finds them all.
     func startsAllForms(_ word: [UInt8]) -> Bool {
-        stem(word) == word && !(isEnglish && word.last.map("eiy".utf8.contains) == true)
-            && irregularForms(of: word).isEmpty
+        !Self.isLongEnough(word[...])
+            || (stem(word) == word && !(isEnglish && word.last.map("eiy".utf8.contains) == true)
+                && irregularForms(of: word).isEmpty)
     }
 
     /// The word, and the others with its stem.

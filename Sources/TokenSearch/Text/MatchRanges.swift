@@ -2,51 +2,42 @@ extension String {
     /// Where `patterns` match, as ranges of whole characters in order, with neighbours joined.
     func ranges(matching patterns: [TextPattern], transliterating: Bool = false) -> [Range<Index>] {
         guard !patterns.isEmpty else { return [] }
-        var ranges = withBytes { source -> [Range<Index>] in
-            var normalizer = TextNormalizer()
-            var folded: [UInt8] = []
-            var origins: [TextNormalizer.Origin] = []
-            if !normalizer.appendLetterForLetter(source, to: &folded) {
-                normalizer.append(source, to: &folded) { origin in
-                    // An offset that was written before means a mark was composed with its letter.
-                    while origins.last?.offset ?? -1 >= origin.offset { origins.removeLast() }
-                    origins.append(origin)
+        var ranges: [Range<Index>] = []
+        withBytes { source in
+            TextNormalizer.withFolded(source) { text, origins in
+                for pattern in patterns where pattern.kind != .alternative {
+                    pattern.withMatcher { matcher in
+                        var position = 0
+                        while let hit = matcher.find(in: text, 0..<text.count, from: position) {
+                            position = hit.upperBound
+                            let start = boundary(
+                                from: origins.source(of: hit.lowerBound).lowerBound, by: -1, in: source)
+                            let end = boundary(
+                                from: origins.source(of: position - 1).upperBound, by: 1, in: source)
+                            ranges.append(start..<end)
+                        }
+                    }
                 }
             }
-            return Self.hits(of: patterns, in: folded).map { hit in
-                let start = origins.source(of: hit.lowerBound).lowerBound
-                let end = origins.source(of: hit.upperBound - 1).upperBound
-                return boundary(from: start, by: -1, in: source)..<boundary(from: end, by: 1, in: source)
+            if patterns.contains(where: { $0.kind == .alternative }), source.hasByte(where: { $0 >= 0x80 }) {
+                ranges += words(
+                    speltAs: patterns.filter { $0.kind == .alternative }, in: source,
+                    transliterating: transliterating)
             }
-        }
-        if patterns.contains(where: { $0.kind == .alternative }), withBytes({ $0.hasByte { $0 >= 0x80 } }) {
-            ranges += words(
-                speltAs: patterns.filter { $0.kind == .alternative }, transliterating: transliterating)
-            ranges.sort { $0.lowerBound < $1.lowerBound }
         }
         return joined(ranges)
     }
 
-    private static func hits(of patterns: [TextPattern], in folded: [UInt8]) -> [Range<Int>] {
-        var hits: [Range<Int>] = []
-        folded.withUnsafeBufferPointer { text in
-            for pattern in patterns where pattern.kind != .alternative {
-                pattern.withMatcher { matcher in
-                    var position = 0
-                    while let hit = matcher.find(in: text, 0..<text.count, from: position) {
-                        position = hit.upperBound
-                        hits.append(hit)
-                    }
-                }
-            }
-        }
-        if hits.count > 1, patterns.count > 1 { hits.sort { $0.lowerBound < $1.lowerBound } }
-        return hits
-    }
-
     /// An alternative spelling has no letter-for-letter origin, so the whole word is marked.
-    private func words(speltAs patterns: [TextPattern], transliterating: Bool) -> [Range<Index>] {
-        split(whereSeparator: \.isWhitespace).filter { word in
+    private func words(speltAs patterns: [TextPattern], in source: Bytes, transliterating: Bool) -> [Range<
+        Index
+    >] {
+        let runs = source.split { $0 <= 0x20 }.filter { Bytes(rebasing: $0).hasByte { $0 >= 0x80 } }.map {
+            self[
+                boundary(
+                    from: $0.startIndex, by: -1, in: source)..<boundary(from: $0.endIndex, by: 1, in: source)]
+        }
+        return runs.flatMap { $0.split(whereSeparator: \.isWhitespace) }.filter { word in
             let spellings = AlternativeSpellings.of(String(word), transliterating: transliterating)
             return patterns.contains { $0.bestPlace(in: spellings) != nil }
         }
@@ -66,8 +57,10 @@ extension String {
     }
 
     private func joined(_ ranges: [Range<Index>]) -> [Range<Index>] {
-        guard ranges.count > 1 else { return ranges }
-        return ranges.reduce(into: []) { joined, range in
+        guard
+            ranges.indices.dropFirst().contains(where: { ranges[$0].lowerBound <= ranges[$0 - 1].upperBound })
+        else { return ranges }
+        return ranges.sorted { $0.lowerBound < $1.lowerBound }.reduce(into: []) { joined, range in
             guard let last = joined.last, range.lowerBound <= last.upperBound else {
                 return joined.append(range)
             }

@@ -23,19 +23,35 @@ package struct TextNormalizer {
     }
 
     package mutating func append(_ source: Bytes, to output: inout [UInt8]) {
-        if !appendLetterForLetter(source, to: &output) { append(source, to: &output) { _ in } }
-    }
-
-    /// Appends nothing and returns false unless each letter keeps its offset and its width.
-    mutating func appendLetterForLetter(_ source: Bytes, to output: inout [UInt8]) -> Bool {
         let start = output.count
         output.append(contentsOf: source)
         let isDone = output.withUnsafeMutableBufferPointer {
             foldInPlace(
                 UnsafeMutableBufferPointer(start: $0.baseAddress?.advanced(by: start), count: source.count))
         }
-        if !isDone { output.removeLast(source.count) }
-        return isDone
+        guard !isDone else { return }
+        output.removeLast(source.count)
+        append(source, to: &output) { _ in }
+    }
+
+    /// Lends the folded text and where its parts came from. There are no origins if each byte has kept its offset.
+    @inline(__always)
+    static func withFolded<Result>(_ source: Bytes, _ body: (Bytes, [Origin]) -> Result) -> Result {
+        withUnsafeTemporaryAllocation(of: UInt8.self, capacity: source.count) { buffer in
+            var normalizer = TextNormalizer()
+            let text = UnsafeMutableBufferPointer(
+                rebasing: buffer[..<buffer.initialize(fromContentsOf: source)])
+            if normalizer.foldInPlace(text) { return body(Bytes(text), []) }
+            var folded: [UInt8] = []
+            var origins: [Origin] = []
+            folded.reserveCapacity(source.count)
+            normalizer.append(source, to: &folded) { origin in
+                // An offset that was written before means a mark was composed with its letter.
+                while origins.last?.offset ?? -1 >= origin.offset { origins.removeLast() }
+                origins.append(origin)
+            }
+            return folded.withUnsafeBufferPointer { body($0, origins) }
+        }
     }
 
     /// Most text folds letter for letter into as many bytes. Returns false, midway, if this does not.

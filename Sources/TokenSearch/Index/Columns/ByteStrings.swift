@@ -89,12 +89,16 @@ extension MappableArray<UInt32> {
     }
 }
 
-extension Collection<UInt8> {
+extension Bytes {
     /// The first eight bytes, as a number that sorts as they do.
     var head: UInt64 {
-        isEmpty ? 0 : prefix(8).reduce(0) { $0 << 8 | UInt64($1) } << (64 - 8 * Swift.min(count, 8))
+        var head: UInt64 = 0
+        (0..<8).visit { head = head &<< 8 | UInt64($0 < count ? self[$0] : 0) }
+        return head
     }
+}
 
+extension Collection<UInt8> {
     /// Negative, zero or positive, by byte order.
     func compare(_ other: Self) -> Int {
         for (left, right) in zip(self, other) where left != right { return Int(left) - Int(right) }

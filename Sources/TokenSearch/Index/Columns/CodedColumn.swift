@@ -63,7 +63,9 @@ struct CodedColumn: Sendable {
         } else {
             codes.indices.visit { entries[Int(rows[$0])] = codes[$0] }
         }
-        low = MappableArray(entries.map { UInt16(truncatingIfNeeded: $0) })
+        var low = [UInt16](repeating: 0, count: entries.count)
+        entries.indices.visit { low[$0] = UInt16(truncatingIfNeeded: entries[$0]) }
+        self.low = MappableArray(low)
         if greatest > 0xFFFF { high = MappableArray(entries.map { UInt16($0 >> 16) }) }
     }
 
@@ -111,7 +113,7 @@ struct CodedColumn: Sendable {
     }
 
     func rows(withAnyOf wanted: CodeSet, among rows: RowSet) -> RowSet {
-        guard let postings, wanted.codes.count * 8 < rows.count else { return check(rows, against: wanted) }
+        guard let postings, wanted.codes.count * 16 < rows.count else { return check(rows, against: wanted) }
         let sets = wanted.codes.compactMap(postings.set)
         let cost = sets.reduce(0) { $0 + postings.cost(of: $1..<$1 + 1) }
         guard cost < rows.count * 4 else { return check(rows, against: wanted) }
@@ -144,9 +146,7 @@ struct CodedColumn: Sendable {
                 guard let offsets else { return rows.visit { counts[Int(low[$0])] &+= step } }
                 offsets.withUnsafeBufferPointer { offsets in
                     rows.visit { row in
-                        for entry in offsets[row]..<offsets[row &+ 1] {
-                            counts[Int(low[Int(entry)])] &+= step
-                        }
+                        (Int(offsets[row])..<Int(offsets[row &+ 1])).visit { counts[Int(low[$0])] &+= step }
                     }
                 }
             }
@@ -160,8 +160,20 @@ struct CodedColumn: Sendable {
         return low.withUnsafeBufferPointer { low in
             guard let offsets else { return rows.filter { wanted.contains(UInt32(low[$0])) } }
             return offsets.withUnsafeBufferPointer { offsets in
-                rows.filter { row in
-                    (offsets[row]..<offsets[row &+ 1]).contains { wanted.contains(UInt32(low[Int($0)])) }
+                guard rows.count * 3 > rowCount else {
+                    return rows.filter { row in
+                        (offsets[row]..<offsets[row &+ 1]).contains { wanted.contains(UInt32(low[Int($0)])) }
+                    }
+                }
+                // A running count of all the hits leaves no branch to mispredict. No row has enough codes to wrap it.
+                return withUnsafeTemporaryAllocation(of: UInt16.self, capacity: low.count + 1) { hits in
+                    var count: UInt16 = 0
+                    hits[0] = 0
+                    low.indices.visit {
+                        count &+= wanted.contains(UInt32(low[$0])) ? 1 : 0
+                        hits[$0 &+ 1] = count
+                    }
+                    return rows.filter { hits[Int(offsets[$0])] != hits[Int(offsets[$0 &+ 1])] }
                 }
             }
         }

@@ -2,49 +2,55 @@
 struct Interner: Sendable {
     private(set) var strings = ByteStrings()
     /// Open addressing. A slot holds a string's number plus one, or zero.
-    private var slots = MappableArray<UInt32>()
+    private var slots = MappableArray<UInt32>([0])
     private var last = -1
 
     var count: Int { strings.count }
     var byteCount: Int { strings.byteCount + slots.byteCount }
 
     mutating func number(of value: Bytes) -> Int {
-        // Neighbouring rows often repeat a value, and comparing is quicker than hashing.
-        if last >= 0, strings.withValues({ Self.isEqual($0[last], value) }) { return last }
-        if count * 2 >= slots.count { grow() }
-        let slot = slot(for: value)
-        if slots[slot] == 0 {
+        let (slot, entry) = find(value)
+        if entry == 0 {
             strings.append(value)
             slots[slot] = UInt32(count)
+            if count * 2 >= slots.count { grow() }
         }
-        last = Int(slots[slot]) - 1
+        last = entry == 0 ? count - 1 : entry &- 1
         return last
     }
 
     func existingNumber(of value: Bytes) -> Int? {
-        let entry = slots.isEmpty ? 0 : slots[slot(for: value)]
-        return entry == 0 ? nil : Int(entry) - 1
+        let entry = find(value).entry
+        return entry == 0 ? nil : entry - 1
     }
 
+    /// The value's number plus one; or zero, with the slot that is free for it.
     @inline(__always)
-    private func slot(for value: Bytes) -> Int {
-        let mask = slots.count &- 1
-        var slot = Self.hash(value) & mask
-        return strings.withValues { strings in
-            while case let entry = slots[slot], entry != 0, !Self.isEqual(strings[Int(entry &- 1)], value) {
+    private func find(_ value: Bytes) -> (slot: Int, entry: Int) {
+        strings.withValues { strings in
+            // Neighbouring rows often repeat a value, and comparing is quicker than hashing.
+            if last >= 0, Self.isEqual(strings[last], value) { return (0, last &+ 1) }
+            let mask = slots.count &- 1
+            var slot = Self.hash(value) & mask
+            while true {
+                let entry = Int(slots[slot])
+                if entry == 0 || Self.isEqual(strings[entry &- 1], value) { return (slot, entry) }
                 slot = (slot &+ 1) & mask
             }
-            return slot
         }
     }
 
     @inline(never)
     private mutating func grow() {
-        slots = MappableArray(Array(repeating: 0, count: max(slots.count * 2, 16)))
-        let strings = strings
+        var grown = [UInt32](repeating: 0, count: max(slots.count * 2, 16))
         strings.withValues { strings in
-            (0..<strings.count).visit { slots[slot(for: strings[$0])] = UInt32($0 + 1) }
+            (0..<strings.count).visit {
+                var slot = Self.hash(strings[$0]) & (grown.count &- 1)
+                while grown[slot] != 0 { slot = (slot &+ 1) & (grown.count &- 1) }
+                grown[slot] = UInt32($0 + 1)
+            }
         }
+        slots = MappableArray(grown)
     }
 
     @inline(__always)
@@ -60,8 +66,9 @@ struct Interner: Sendable {
     private static func hash(_ value: Bytes) -> Int {
         var hash = UInt64(truncatingIfNeeded: value.count)
         func mix(_ word: UInt64) {
-            let product = (hash ^ word).multipliedFullWidth(by: 0x9E37_79B9_7F4A_7C15)
-            hash = product.high ^ product.low
+            hash = (hash ^ word) &* 0x9E37_79B9_7F4A_7C15
+            hash = (hash ^ hash &>> 32) &* 0x9E37_79B9_7F4A_7C15
+            hash ^= hash &>> 32
         }
         var position = 0
         while position &+ 8 < value.count {
@@ -86,7 +93,7 @@ extension Interner {
         slots = try reader.array()
         // A probe ends at an empty slot, and the table grows before half of its slots are taken.
         let taken = slots.withUnsafeBufferPointer { $0.reduce(0) { $0 &+ ($1 == 0 ? 0 : 1) } }
-        try reader.require(taken == count && count * 2 <= slots.count && slots.count.nonzeroBitCount <= 1)
+        try reader.require(taken == count && count * 2 < slots.count && slots.count.nonzeroBitCount == 1)
         try reader.require(slots.greatest <= count)
     }
 

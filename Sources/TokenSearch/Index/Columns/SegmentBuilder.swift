@@ -99,6 +99,8 @@ package struct SegmentBuilder {
         }
     }
 
+    /// Makes the columns. It can be called only once.
+    ///
     /// - Parameters:
     ///   - entries: For each field, what ``entries(ofField:in:)`` gave.
     ///   - allowsSparseColumns: Whether to save memory with columns that cannot be edited.
@@ -128,6 +130,8 @@ package struct SegmentBuilder {
         switch values.kind {
         case .text:
             var text = positions.count < size ? values.text.spread(to: positions) : values.text
+            // The postings are built next, and the text should not be in memory twice meanwhile.
+            values.text = ByteStrings()
             text.pad(to: size)
             text.shrinkToFit()
             column.text = TextColumn(text)
@@ -137,10 +141,10 @@ package struct SegmentBuilder {
             column.text.setAlternatives(
                 positions.count < size ? values.alternatives.spread(to: positions) : values.alternatives)
         case .category, .tags:
+            var codes = values.codes
+            codes.indices.visit { codes[$0] = entries[Int(codes[$0])].code }
             column.codes = CodedColumn(
-                holdsSeveral: values.kind == .tags, rowCount: size,
-                codes: values.codes.map { entries[Int($0)].code },
-                rows: positions)
+                holdsSeveral: values.kind == .tags, rowCount: size, codes: codes, rows: positions)
             if entries.contains(where: { $0.variant != 0 }) {
                 column.variants = variants(of: values.codes, entries: entries, at: positions)
             }

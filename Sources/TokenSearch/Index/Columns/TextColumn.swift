@@ -36,6 +36,12 @@ struct TextColumn: Sendable {
         stale = StaleRows()
     }
 
+    mutating func append(_ folded: Bytes) {
+        if postings != nil { stale.insert(values.count, value: folded) }
+        values.append(folded)
+        if !alternatives.isEmpty { alternatives[0].values.append(Bytes(start: nil, count: 0)) }
+    }
+
     mutating func set(_ folded: [UInt8], at row: Int) {
         values.pad(to: row + 1)
         if !alternatives.isEmpty { alternatives[0].values.pad(to: row + 1) }
@@ -168,13 +174,9 @@ struct TextColumn: Sendable {
                     spelling: pattern.bytes, asOneWord: false, asSeveral: true,
                     acrossSpaces: pattern.kind != .punctuated))
         }
-        if let words = postings.words, open.count * values.meanLength > 16_384 {
-            let split = words.rows(splitting: pattern) { last in
-                let start = TextPattern(bytes: last, place: .wordStart)
-                return last.count <= 2
-                    ? open
-                    : exactWords.rows(matching: start, insteadOfReading: open.count * values.meanLength)
-                        ?? open
+        if let words = postings.words, open.count * values.meanLength > 8192 {
+            let split = words.rows(splitting: pattern) {
+                exactWords.rows(matching: $0, insteadOfReading: open.count * values.meanLength) ?? open
             }
             open = open.intersection(split)
         }
@@ -219,7 +221,9 @@ struct TextColumn: Sendable {
     @inline(__always)
     func visitSortKeys(of rows: RowSet, by collation: Collation, _ body: (_ row: Int, _ head: UInt64) -> Void)
     {
-        func head(_ row: Int) -> UInt64 { sortKey(ofRow: row, by: collation, length: 8).head }
+        func head(_ row: Int) -> UInt64 {
+            sortKey(ofRow: row, by: collation, length: 8).withUnsafeBufferPointer { $0.head }
+        }
         // Copies of the index share the postings, so only what holds for them all may be kept there.
         let isWorthKeeping = stale.isEmpty && rows.count * 16 > values.count
         let kept =

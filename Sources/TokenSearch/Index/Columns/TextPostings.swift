@@ -14,7 +14,7 @@ final class TextPostings: Sendable {
     /// For each row, the first eight bytes of its sort key. They are worked out by the first sort of many rows.
     let sortKeys = Cache<Collation, [UInt64]>(capacity: 1)
     /// For long values, which are slow to read: the rows that a pattern has been tried on, and those that matched.
-    private let tried = Cache<TextPattern, (rows: RowSet, matches: RowSet)>(capacity: 256)
+    private let tried = Cache<TextPattern, (rows: RowSet, matches: RowSet)>(capacity: 128)
     /// The rows whose values do not start with a letter. Empty without ``words``.
     private let punctuatedRows: RowSet
 
@@ -49,7 +49,7 @@ final class TextPostings: Sendable {
         let open = rows.subtracting(known.rows)
         guard !open.isEmpty else { return known.matches.intersection(rows) }
         let found = find(open)
-        tried[pattern] = (known.rows.union(open), known.matches.union(found))
+        tried.set((known.rows.union(open), known.matches.union(found)), for: pattern)
         return known.matches.intersection(rows).union(found)
     }
 

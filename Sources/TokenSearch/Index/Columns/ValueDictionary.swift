@@ -28,7 +28,11 @@ struct ValueDictionary: Sendable {
 
     /// The number of a spelling among the variants, or 0 if it is the value's first spelling.
     mutating func variant(of code: UInt32, spelling: Bytes) -> UInt32 {
-        let isFirst = code == 0 || spellings.withValues { $0[Int(code)].elementsEqual(spelling) }
+        let isFirst =
+            code == 0
+            || spellings.withValues {
+                $0[Int(code)].count == spelling.count && $0[Int(code)].holds(spelling, at: 0)
+            }
         return isFirst ? 0 : variants.variant(of: code, spelling: spelling)
     }
 
@@ -65,9 +69,10 @@ struct ValueDictionary: Sendable {
             spellings.append(spelling)
             counts.append(0)
             if code % RowSet.capacity == 0 { chunks.append(TextColumn()) }
-            chunks[chunks.count - 1].set(Array(value), at: code % RowSet.capacity)
-            chunks[chunks.count - 1].setAlternatives(
-                field?.alternatives(of: spelling) ?? [], at: code % RowSet.capacity)
+            chunks[chunks.count - 1].append(value)
+            if let alternatives = field?.alternatives(of: spelling), !alternatives.isEmpty {
+                chunks[chunks.count - 1].setAlternatives(alternatives, at: code % RowSet.capacity)
+            }
         }
         return UInt32(code)
     }

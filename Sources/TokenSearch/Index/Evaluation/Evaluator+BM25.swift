@@ -21,7 +21,7 @@ extension Evaluator {
         let rows: RowSet
         /// In order. The other arrays line up with this one.
         var list: [Int] = []
-        /// For each of the rows, its place in `list`.
+        /// For each of the rows, its place in `list`. Empty if they are so few that searching for it is quicker.
         var places: [UInt16] = []
         var scores: [Double] = []
         /// The weighted mentions of the word in hand: as typed, and in any form.
@@ -58,10 +58,10 @@ extension Evaluator {
             var candidates = Candidates(segment: segment, rows: unranked[segment])
             guard !candidates.rows.isEmpty else { return candidates }
             candidates.list.reserveCapacity(candidates.rows.count)
-            candidates.places = Array(repeating: 0, count: store.segments[segment].rowCount)
-            unranked[segment].visit {
-                candidates.places[$0] = UInt16(truncatingIfNeeded: candidates.list.count)
-                candidates.list.append($0)
+            unranked[segment].visit { candidates.list.append($0) }
+            if case let rowCount = store.segments[segment].rowCount, candidates.list.count * 64 > rowCount {
+                candidates.places = Array(repeating: 0, count: rowCount)
+                candidates.list.indices.visit { candidates.places[candidates.list[$0]] = UInt16($0) }
             }
             let zeros = [Double](repeating: 0, count: candidates.rows.count)
             (candidates.scores, candidates.typed, candidates.forms) = (zeros, zeros, zeros)
@@ -102,7 +102,8 @@ extension Evaluator {
     private func add(_ way: Way, others: [Test], b: Double, to candidates: inout Candidates) {
         let column = store.segments[candidates.segment].columns[way.field]
         let meanLength = store.meanLength(of: way.field)
-        let (places, weight, sparseRows) = (candidates.places, way.weight, column.sparseRows ?? [])
+        let (list, places) = (candidates.list, candidates.places)
+        let (weight, sparseRows) = (way.weight, column.sparseRows ?? [])
         func add(
             _ rows: RowSet, to totals: inout [Double], counting pattern: TextPattern?,
             otherwise mentions: Double = 1
@@ -115,7 +116,8 @@ extension Evaluator {
                     func add(_ mentions: Double, at position: Int) {
                         let length = meanLength > 0 ? Double(values.range(position).count) / meanLength : 1
                         let row = sparseRows.isEmpty ? position : Int(sparseRows[position])
-                        totals[Int(places[row])] += weight * mentions / (1 - b + b * length)
+                        let place = places.isEmpty ? list.firstPosition(atLeast: row) : Int(places[row])
+                        totals[place] += weight * mentions / (1 - b + b * length)
                     }
                     guard let pattern else { return positions.visit { add(mentions, at: $0) } }
                     text.visitMentions(of: pattern, in: positions) { add(Double($1), at: $0) }

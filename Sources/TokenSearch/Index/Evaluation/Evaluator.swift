@@ -51,7 +51,10 @@ final class Evaluator {
         var rows: [Int] = []
         var aggregates = Aggregates()
         // Facets have the wider filters, so going first leaves their matches for the rest to narrow.
-        aggregates.facets = request.facets.map(valueCounts)
+        aggregates.facets = request.facets.map { facet in
+            let isLookUp = facet.filter == .everything && facet.limit <= 64 && facet.summedField == nil
+            return isLookUp ? store.cache.values.value(for: facet) { valueCounts(facet) } : valueCounts(facet)
+        }
         for page in request.pages {
             let matches = matches(page.filter)
             let range = page.range.clamped(to: 0..<matches.count)
@@ -61,7 +64,10 @@ final class Evaluator {
             aggregates.pages[aggregates.pages.count - 1].scores = Array(
                 ranked.scores[range.clamped(to: ranked.scores.indices)])
         }
-        aggregates.counts = request.counts.map { matches($0, isOnlyCounted: true).count }
+        aggregates.counts = request.counts.map { filter in
+            func count() -> Int { matches(filter, isOnlyCounted: true).count }
+            return filter.hasClosure ? count() : store.cache.counts.value(for: filter, make: count)
+        }
         aggregates.summaries = request.summaries.map { summary($0.question, of: matches($0.filter)) }
         aggregates.typos = request.typos.map { search in
             guard let search, !(rows.first.map { row($0, matches: search.phraseFilter) } ?? false) else {
@@ -228,7 +234,9 @@ final class Evaluator {
                 let passed = self.rows(passing: test, among: open, in: segment)
                 found = found.union(passed)
                 // Taking out a few rows would cost more than testing them again.
-                if index + 1 < tests.count, passed.count * 8 > open.count { open = open.subtracting(passed) }
+                if index + 1 < tests.count, passed.count * 8 > min(open.count, 1024) {
+                    open = open.subtracting(passed)
+                }
             }
             return found
         case .not(let test): return rows.subtracting(self.rows(passing: test, among: rows, in: segment))

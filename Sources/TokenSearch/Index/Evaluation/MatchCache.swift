@@ -54,9 +54,12 @@ final class MatchCache: Sendable {
     // An edit starts these afresh.
     /// All rows under true, and none under false.
     let extremes = Cache<Bool, Matches>()
-    let codes = Cache<FieldPattern, [UInt32]>(capacity: 512)
+    let codes = Cache<FieldPattern, [UInt32]>(capacity: 256)
+    /// A sentence asks for the same counts and values at each keystroke.
+    let counts = Cache<CompiledFilter, Int>(capacity: 64)
+    let values = Cache<CompiledRequest.Facet, [Aggregates.ValueCount]>(capacity: 64)
     let codeRanks = Cache<[Int: Collation], [UInt64]>()
-    let words = Cache<CompiledFilter, Matches>(capacity: 256)
+    let words = Cache<CompiledFilter, Matches>(capacity: 128)
 
     /// The cache for the store after one more edit. This one goes on serving copies of the store that lack the edit.
     func afterEdit(ofRow row: Int) -> MatchCache {

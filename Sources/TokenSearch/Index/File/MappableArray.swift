@@ -38,9 +38,9 @@ struct MappableArray<Element: BitwiseCopyable & Sendable>: RandomAccessCollectio
 
     @inline(__always)
     func withUnsafeBufferPointer<Result>(_ body: (UnsafeBufferPointer<Element>) -> Result) -> Result {
-        defer { withExtendedLifetime(file) {} }
-        return owned.withUnsafeBufferPointer { owned in
-            body(UnsafeBufferPointer(start: mapped ?? owned.baseAddress, count: count))
+        owned.withUnsafeBufferPointer { owned in
+            defer { if let file { withExtendedLifetime(file) {} } }
+            return body(mapped == nil ? owned : UnsafeBufferPointer(start: mapped, count: count))
         }
     }
 

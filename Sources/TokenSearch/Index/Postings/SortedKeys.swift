@@ -9,11 +9,11 @@ struct SortedKeys: Sendable {
     private let shift: Int
 
     init(_ keys: [UInt32]) {
-        let greatest = Int(keys.last ?? 0)
+        let greatest = keys.last ?? 0
         // That leaves about a cache line of keys to each entry.
-        let shift = max((keys.count / 16).leadingZeroBitCount - greatest.leadingZeroBitCount, 0)
-        var starts = [UInt32](repeating: 0, count: greatest >> shift + 2)
-        keys.indices.visit { starts[Int(keys[$0]) &>> shift + 1] += 1 }
+        let shift = max(UInt32(keys.count / 16 + 1).leadingZeroBitCount - greatest.leadingZeroBitCount, 0)
+        var starts = [UInt32](repeating: 0, count: Int(greatest >> shift) + 2)
+        keys.indices.visit { starts[Int(keys[$0] &>> UInt32(shift)) + 1] += 1 }
         (1..<starts.count).visit { starts[$0] += starts[$0 - 1] }
         self.keys = MappableArray(keys)
         self.starts = MappableArray(starts)
@@ -27,13 +27,15 @@ struct SortedKeys: Sendable {
     func positions(in range: ClosedRange<UInt32>) -> Range<Int> {
         keys.withUnsafeBufferPointer { keys in
             starts.withUnsafeBufferPointer { starts in
+                @inline(__always)
                 func position(atLeast key: UInt32) -> Int {
-                    let top = Int(key) &>> shift
-                    guard top < starts.count - 1 else { return keys.count }
+                    guard key &>> shift < starts.count - 1 else { return keys.count }
+                    let top = Int(key &>> shift)
                     let near = UnsafeBufferPointer(rebasing: keys[Int(starts[top])..<Int(starts[top + 1])])
                     return Int(starts[top]) + near.firstPosition(atLeast: key)
                 }
-                return position(atLeast: range.lowerBound)..<position(atLeast: range.upperBound + 1)
+                let end = range.upperBound == .max ? keys.count : position(atLeast: range.upperBound + 1)
+                return position(atLeast: range.lowerBound)..<end
             }
         }
     }
@@ -43,7 +45,7 @@ extension SortedKeys {
     init(from reader: inout IndexReader, below limit: Int) throws {
         keys = try reader.array()
         starts = try reader.array()
-        shift = try reader.int(in: 0...32)
+        shift = try reader.int(in: 0...31)
         try reader.require(keys.isAscending && (keys.isEmpty || keys[keys.count - 1] < limit))
         try reader.require(starts.areOffsets(into: keys.count))
     }

@@ -3,20 +3,36 @@
 /// Keys are sorted, so a range of them gives a word's rows, and a narrower range the rows where typed letters
 /// run on into the next word. Hashes collide, so the rows are only candidates.
 struct WordPostings: Sendable {
-    /// From the top, a key has 19 bits of the word, 6 and 5 of the next letters, and 1 for a space between.
+    /// From the top, a key has 19 bits of the word, 5 of each of the next letters, 2 for the length of the next word
+    /// up to three letters, and 1 for a space between.
     private enum Key {
         static let seed: UInt32 = 0x811C_9DC5
 
         @inline(__always)
         static func hash(_ hash: UInt32, adding letter: UInt32) -> UInt32 { (hash ^ letter) &* 0x0100_0193 }
 
+        /// The first key of a word with two given letters after it.
         @inline(__always)
-        static func word(_ hash: UInt32) -> UInt32 { ((hash &* 0x9E37_79B1) >> 13) << 12 }
-
-        @inline(__always)
-        static func next(_ first: UInt32, _ second: UInt32) -> UInt32 {
-            (first & 63) << 6 | (second & 31) << 1
+        static func key(_ hash: UInt32, before first: UInt32, _ second: UInt32) -> UInt32 {
+            (hash &* 0x9E37_79B1) & 0xFFFF_E000 | (first & 31) << 8 | (second & 31) << 3
         }
+
+        /// All the keys of a word.
+        @inline(__always)
+        static func all(_ hash: UInt32) -> ClosedRange<UInt32> {
+            let word = key(hash, before: 0, 0)
+            return word...word | 0x1FFF
+        }
+
+        /// Those with one or two given letters after the word.
+        @inline(__always)
+        static func all(_ hash: UInt32, before first: UInt32, _ second: UInt32?) -> ClosedRange<UInt32> {
+            let key = key(hash, before: first, second ?? 0)
+            return key...key | (second == nil ? 0xFF : 7)
+        }
+
+        static func nextLength(_ key: UInt32) -> Int { Int(key >> 1 & 3) }
+        static func hasSpace(_ key: UInt32) -> Bool { key & 1 == 1 }
     }
 
     private let postings: Postings
@@ -45,13 +61,19 @@ struct WordPostings: Sendable {
             }
             let end = position
             position = Words.skippingSeparators(from: end, to: value.count, in: value)
-            var key = Key.word(hash) | (value.part(end..<position).hasByte { $0 == 0x20 } ? 1 : 0)
+            var (first, second, length): (UInt32, UInt32, UInt32) = (0, 0, 0)
             if position < value.count {
                 next = position
-                let first = value.scalar(at: &next)
-                next = Words.skippingSeparators(from: next, to: value.count, in: value)
-                key |= Key.next(first, next < value.count ? value.scalar(at: &next) : 0)
+                first = value.scalar(at: &next)
+                let after = next
+                next = Words.skippingSeparators(from: after, to: value.count, in: value)
+                let goesOn = next == after && next < value.count
+                if next < value.count { second = value.scalar(at: &next) }
+                length =
+                    !goesOn ? 1 : next < value.count && !Words.isSeparator(value.scalar(at: &next)) ? 3 : 2
             }
+            let hasSpace = value.part(end..<position).hasByte { $0 == 0x20 }
+            let key = Key.key(hash, before: first, second) | length << 1 | (hasSpace ? 1 : 0)
             pairs.append(UInt64(key) << 16 | UInt64(row))
         }
     }
@@ -64,7 +86,7 @@ struct WordPostings: Sendable {
         pattern.visitWords { word in
             var (hash, position) = (Key.seed, 0)
             while position < word.count { hash = Key.hash(hash, adding: word.scalar(at: &position)) }
-            sets += postings.sets(withKeys: Key.word(hash)...Key.word(hash) | 0xFFF)
+            sets += postings.sets(withKeys: Key.all(hash))
         }
         return postings.rows(inAnyOf: sets)
     }
@@ -83,21 +105,20 @@ struct WordPostings: Sendable {
                 guard asSeveral, position < letters.count else { continue }
                 var next = position
                 let first = letters.scalar(at: &next)
-                let hasSecond = next < letters.count
-                let key = Key.word(hash) | Key.next(first, hasSecond ? letters.scalar(at: &next) : 0)
-                for set in postings.sets(withKeys: key...key | (hasSecond ? 1 : 63))
-                where allowsSpace || postings.key(ofSet: set) & 1 == 0 {
+                let second = next < letters.count ? letters.scalar(at: &next) : nil
+                for set in postings.sets(withKeys: Key.all(hash, before: first, second))
+                where allowsSpace || !Key.hasSpace(postings.key(ofSet: set)) {
                     sets.append(set)
                 }
             }
-            if asOneWord { sets += postings.sets(withKeys: Key.word(hash)...Key.word(hash) | 0xFFF) }
+            if asOneWord { sets += postings.sets(withKeys: Key.all(hash)) }
         }
         return postings.rows(inAnyOf: sets)
     }
 
     /// The rows that may have a pattern's letters as several words. Unlike the above it tests each word, not only the
     /// first, which pays where values are long. `startingWord` gives the rows that may have a word that starts so.
-    func rows(splitting pattern: TextPattern, startingWord: ([UInt8]) -> RowSet) -> RowSet {
+    func rows(splitting pattern: TextPattern, startingWord: (TextPattern) -> RowSet) -> RowSet {
         func rows(endsWord: Bool, acrossSpaces: Bool) -> RowSet {
             self.rows(splitting: pattern.bytes, endsWord: endsWord, acrossSpaces: acrossSpaces, startingWord)
         }
@@ -109,37 +130,41 @@ struct WordPostings: Sendable {
     }
 
     private func rows(
-        splitting letters: [UInt8], endsWord: Bool, acrossSpaces: Bool, _ startingWord: ([UInt8]) -> RowSet
+        splitting letters: [UInt8], endsWord: Bool, acrossSpaces: Bool,
+        _ startingWord: (TextPattern) -> RowSet
     ) -> RowSet {
         let scalars = Words.scalars(of: letters)
         var known: [Int: RowSet] = [:]
-        func rows(from start: Int) -> RowSet {
-            if let rows = known[start] { return rows }
+        // The rows that may have the letters from `start` on, the first in a word of a length as keys have it.
+        func rows(from start: Int, length: Int?) -> RowSet {
+            if let rows = known[start * 4 + (length ?? 0)] { return rows }
             var found = RowSet()
             var hash = Key.seed
-            for end in start + 1...scalars.count {
+            for end in start + 1..<scalars.count {
                 hash = Key.hash(hash, adding: scalars[end - 1])
-                guard end < scalars.count else { break }
-                let hasSecond = end + 1 < scalars.count
-                let key = Key.word(hash) | Key.next(scalars[end], hasSecond ? scalars[end + 1] : 0)
-                let sets = postings.sets(withKeys: key...key | (hasSecond ? 1 : 63)).filter {
-                    acrossSpaces || postings.key(ofSet: $0) & 1 == 0
-                }
-                if !sets.isEmpty {
-                    found = found.union(postings.rows(inAnyOf: sets).intersection(rows(from: end)))
+                guard length == nil || length == min(end - start, 3) else { continue }
+                let keys = Key.all(
+                    hash, before: scalars[end], end + 1 < scalars.count ? scalars[end + 1] : nil)
+                for set in postings.sets(withKeys: keys) {
+                    let key = postings.key(ofSet: set)
+                    guard acrossSpaces || !Key.hasSpace(key) else { continue }
+                    found = found.union(
+                        postings.rows(inSet: set, among: rows(from: end, length: Key.nextLength(key))))
                 }
             }
-            if start > 0 {
-                let last = Words.text(of: Array(scalars[start...]))
+            let left = min(scalars.count - start, 3)
+            if let length, endsWord ? left == length : left <= length {
+                // The key of the word before has told all of one or two letters.
+                let last = TextPattern(bytes: Words.text(of: Array(scalars[start...])), place: .wordStart)
                 found = found.union(
-                    endsWord
-                        ? self.rows(withWordsOf: TextPattern(bytes: last, place: .wordStart))
-                        : startingWord(last))
+                    left < 3
+                        ? RowSet(allBelow: postings.rowCount)
+                        : endsWord ? self.rows(withWordsOf: last) : startingWord(last))
             }
-            known[start] = found
+            known[start * 4 + (length ?? 0)] = found
             return found
         }
-        return rows(from: 0)
+        return rows(from: 0, length: nil)
     }
 }
 

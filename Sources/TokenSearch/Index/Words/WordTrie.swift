@@ -60,7 +60,7 @@ struct WordTrie: Sendable {
                     ? $0.key < $1.key : words[$0.index].lexicographicallyPrecedes(words[$1.index])
             }
             var sorted = ByteStrings()
-            for (_, index) in keyed { sorted.append(words[index]) }
+            keyed.indices.visit { sorted.append(words[keyed[$0].index]) }
             return sorted
         }
     }
