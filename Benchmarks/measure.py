@@ -72,7 +72,7 @@ def first_pass(name: str, options: argparse.Namespace, *flags: str) -> Figures:
     """Each figure's median over five new processes."""
     runs = [library("first", name, options, *flags) for _ in range(5)]
     lists = {key: medians([run[key] for run in runs]) for key in ("times", "phrases", "replays")}
-    numbers = {key: statistics.median(run[key] for run in runs) for key in ("build", "peakBytes", "opening")}
+    numbers = {key: statistics.median(run[key] for run in runs) for key in ("build", "peakBytes")}
     return runs[0] | lists | numbers
 
 
@@ -117,7 +117,6 @@ def tantivy(figures: Figures, fields: peer.Fields, rows: list[list[str]]) -> Fig
 def memory(name: str, options: argparse.Namespace) -> Figures:
     export = WORK / "export.tsv"
     figures = library("memory", name, options, *([] if options.no_peers else ["--export", str(export)]))
-    figures["withPhrases"] = figures["forgiving"]["times"]
     for mode, flags in MODES.items():
         figures[mode] |= first_pass(name, options, *flags)
     if options.no_peers:

@@ -13,7 +13,7 @@ extension Measurement {
             _ = index.byteCount
         }
         let peak = try Self.memory("VmHWM")
-        let opening = seconds { _ = index.search("", options: .keystroke) }
+        _ = index.search("", options: .keystroke)
         // Nobody types at once.
         Thread.sleep(forTimeInterval: 0.2)
         let phrases = Typist.phrases(over: records, count: 5)
@@ -22,7 +22,7 @@ extension Measurement {
         let replays = replayInTurn(scripts, rounds: 3)
         return [
             "rows": records.count, "build": build, "peakBytes": peak, "textBytes": textBytes,
-            "opening": opening,
+
             "times": first[0], "phrases": first[1], "replays": replays[0] + replays[1],
             "texts": (keystrokes + phrases).map(\.text),
         ]

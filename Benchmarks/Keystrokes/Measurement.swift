@@ -38,12 +38,8 @@ struct Measurement<Record: Dataset> {
         var (forgivingIndex, forgiving) = measureIndex(Record.schema.forgiving())
         let withoutPhrases = SearchIndex(records, schema: Record.schema.forgiving().readingPhrases(false))
         let sentences = Typist.sentences(over: records, count: 20)
-        let times = replayInTurn([
-            (keystrokes, index), (keystrokes, forgivingIndex), (keystrokes, withoutPhrases),
-        ])
-        exact["times"] = times[0]
-        forgiving["times"] = times[1]
-        figures["withoutPhrases"] = times[2]
+        let times = replayInTurn([(keystrokes, forgivingIndex), (keystrokes, withoutPhrases)])
+        (figures["withPhrases"], figures["withoutPhrases"]) = (times[0], times[1])
         forgiving["sentences"] = sentences.map(\.text)
         forgiving["sentencesRead"] = sentences.count {
             forgivingIndex.search($0.text, options: .keystroke).reading != nil

@@ -63,7 +63,7 @@ import TokenSearchTestSupport
         var random = Seeded(1)
         for _ in 0..<3000 {
             let bytes = random.several(0...6) { random -> [UInt8] in
-                // Long enough to be folded sixteen bytes at a time.
+                // Long enough to be folded eight bytes at a time.
                 if random.oneIn(3) {
                     return random.several(0...40) { UInt8($0.oneIn(9) ? 32 : 32 + $0.below(95)) }
                 }

@@ -8,6 +8,7 @@ extension Tuning {
     static func small(segment: Int = 256, postings: Int = 8, reuse: Bool = true) -> Tuning {
         var tuning = Tuning()
         (tuning.segmentSize, tuning.postingsThreshold, tuning.parallelThreshold) = (segment, postings, 300)
+        tuning.parallelNanoseconds = 0
         tuning.reusesMatches = reuse
         tuning.longValueLength = reuse ? 96 : 0
         return tuning

@@ -84,7 +84,7 @@ package enum Binning: Hashable, Sendable {
 }
 
 /// Adds up numbers as the decimals that they were written as, so that 0.1 and 0.2 make 0.3.
-package struct ExactSum {
+package struct ExactSum: Sendable {
     private var cents: Int64 = 0
     private var billionths: Int64 = 0
     private var rest: Decimal = 0
@@ -99,6 +99,16 @@ package struct ExactSum {
         if !Self.add(number, scale: 100, to: &cents), !Self.add(number, scale: 1e9, to: &billionths) {
             addSlowly(number)
         }
+    }
+
+    mutating func add(_ other: ExactSum) {
+        let totals = [cents, billionths, other.cents, other.billionths]
+        guard other.rest == 0, totals.allSatisfy({ $0.magnitude < 1 << 61 }) else {
+            rest += other.value
+            return
+        }
+        cents += other.cents
+        billionths += other.billionths
     }
 
     /// Returns false unless the number is a whole count of up to fifteen digits, and the total has room for it.

@@ -4,17 +4,16 @@ package struct Tuning: Sendable {
     package var segmentSize = RowSet.capacity
     /// A column with fewer rows is scanned, and has no postings.
     package var postingsThreshold = 2048
-    /// Work on fewer rows stays on the calling thread.
+    /// Fewer rows are indexed on the calling thread.
     package var parallelThreshold = 100_000
+    /// A step of a search that takes less stays on the calling thread, since waking others would cost more.
+    package var parallelNanoseconds: UInt64 = 250_000
     /// From this mean length in bytes, a text column lists its words exactly.
     package var longValueLength = 96
     /// Whether a query starts from the matches of an earlier one.
     package var reusesMatches = true
     /// Whether text columns have postings for their words too. A store sets it for a forgiving schema.
     var indexesWords = false
-    /// Whether the segments were made smaller for long rows, in which even text is slow to match.
-    private(set) var hasLongRows = false
-
     package init() {}
 
     /// For an index that answers one query, which postings would not repay.
@@ -31,7 +30,7 @@ package struct Tuning: Sendable {
         var tuning = self
         while tuning.segmentSize > 64, tuning.segmentSize * bytes > 16 << 20 {
             tuning.segmentSize /= 2
-            tuning.hasLongRows = true
+
             if postingsThreshold < .max { tuning.postingsThreshold = min(postingsThreshold, 64) }
             tuning.parallelThreshold = min(tuning.parallelThreshold, tuning.segmentSize * 3 / 2)
         }

@@ -5,7 +5,7 @@ struct Interpretation {
         case asTyped
         /// For each of the ``PlainWords``, its correction or nil.
         case typos([String?])
-        case reading(Reading)
+        indirect case reading(Reading)
     }
 
     /// Of the interpretations that find something, the cheapest is shown.

@@ -1,5 +1,5 @@
 /// Decides what the words of a field mean. ``decide(given:)`` is a pure function of the evidence.
-struct Interpreter {
+final class Interpreter {
     struct Decision {
         /// What to show, as far as the evidence goes.
         var chosen: Interpretation

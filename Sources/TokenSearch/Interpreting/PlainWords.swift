@@ -1,5 +1,5 @@
 /// The words of a field's text that every result has to match. They are the ones that may have typos.
-struct PlainWords {
+final class PlainWords {
     let texts: [SearchFilter.Text]
     /// What is searched, without these words.
     let rest: ParsedInput

@@ -58,15 +58,21 @@ package struct FieldInfo: Sendable {
         }
     }
 
-    package let name: String
-    /// The name as queries spell it.
-    package let printedName: String
+    /// Kept apart, since fields are copied often and each of these would be retained.
+    private struct Details {
+        let name: String
+        let printedName: String
+        let label: String
+        let icon: String?
+        let color: SearchColor?
+        var aliases: [String] = []
+        var unit: SearchUnit?
+        var extremes: (least: [String], greatest: [String]) = ([], [])
+        var pathSeparator: String?
+    }
+
+    @Indirect private var details: Details
     package internal(set) var kind: SearchFieldKind
-    package let label: String
-    let icon: String?
-    let color: SearchColor?
-    var aliases: [String] = []
-    package internal(set) var unit: SearchUnit?
     package var choices: [Choice] = []
     package var place = TextPattern.Place.anywhere
     package var isAnyOf: Bool
@@ -84,20 +90,38 @@ package struct FieldInfo: Sendable {
     package var weight: Double?
     /// Whether a date without a year or a week is the next one; nil to go by the field's name.
     var looksAhead: Bool?
-    /// The app's words for the order with the least value first, and for the opposite.
-    var extremes: (least: [String], greatest: [String]) = ([], [])
-    /// Set for a hierarchy. It is empty if the field cannot be one.
-    package var pathSeparator: String?
     /// Set by the catalog of a forgiving schema, since the index then keeps more of the field.
     var isForgiving = false
 
+    package var name: String { details.name }
+    /// The name as queries spell it.
+    package var printedName: String { details.printedName }
+    package var label: String { details.label }
+    var icon: String? { details.icon }
+    var color: SearchColor? { details.color }
+    var aliases: [String] {
+        get { details.aliases }
+        set { details.aliases = newValue }
+    }
+    package internal(set) var unit: SearchUnit? {
+        get { details.unit }
+        set { details.unit = newValue }
+    }
+    /// The app's words for the order with the least value first, and for the opposite.
+    var extremes: (least: [String], greatest: [String]) {
+        get { details.extremes }
+        set { details.extremes = newValue }
+    }
+    /// Set for a hierarchy. It is empty if the field cannot be one.
+    package var pathSeparator: String? {
+        get { details.pathSeparator }
+        set { details.pathSeparator = newValue }
+    }
+
     init(_ name: String, _ kind: SearchFieldKind, label: String?, icon: String?, color: SearchColor?) {
-        self.name = name
+        details = Details(
+            name: name, printedName: Vocabulary.printed(name), label: label ?? name, icon: icon, color: color)
         self.kind = kind
-        self.icon = icon
-        self.color = color
-        self.label = label ?? name
-        printedName = Vocabulary.printed(name)
         isAnyOf = kind == .category
         isSearched = kind.holdsText
     }

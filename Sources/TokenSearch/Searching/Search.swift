@@ -3,7 +3,7 @@
 /// All that back ends would otherwise each decide is decided here, which is why they agree.
 struct Search {
     /// In the order in which they run. A stage that has nothing to ask takes no round trip.
-    private enum Stage {
+    private indirect enum Stage {
         /// Asks about `#name`, entities and a half-typed number, if the field has any.
         case start
         /// Asks for the page as typed, and for the evidence about the words.
@@ -16,7 +16,7 @@ struct Search {
     var questions = Questions()
     private var stage = Stage.start
     private var context: SearchContext
-    private var metadata = ResultMetadata()
+    private var query = SearchQuery(.everything)
     /// The field's contents as they stand, which suggestions are made for.
     private var typed = ParsedInput()
     /// The contents as they are searched, with the term under the caret read generously.
@@ -41,13 +41,13 @@ struct Search {
         context = try SearchContext(input, catalog: catalog)
         facets = try FacetCounter(context)
         statistics = try StatisticsCounter(context)
-        metadata.environment = input.options.environment
+
         do {
             typed = try context.parse(input.contents, caret: input.caret)
             searched = context.relaxingDraft(of: typed)
-            metadata.query = SearchQuery(typed.term, warnings: context.warnings(about: typed))
+            query = SearchQuery(typed.term, warnings: context.warnings(about: typed))
         } catch {
-            metadata.query = SearchQuery(.everything, warnings: [error])
+            query = SearchQuery(.everything, warnings: [error])
             stage = .done
         }
     }
@@ -171,8 +171,8 @@ struct Search {
 
     /// All that was found but the records.
     func finish() -> ResultMetadata {
+        var metadata = ResultMetadata(query: query, environment: input.options.environment)
         guard let (interpreter, decision) = choice else { return metadata }
-        var metadata = metadata
         let shown = gatherer.page(of: decision.chosen.term)
         let texts = { [questions] (field: Int, records: Int) in
             questions.texts(of: field, inFirst: records, of: shown?.ticket)

@@ -15,6 +15,26 @@ extension Range<Int> {
             initialized = count
         }
     }
+
+    /// `map`, which moves to all cores once the elements so far say that the rest takes `nanoseconds`.
+    func map<Element: Sendable>(inParallelFrom nanoseconds: UInt64, _ transform: (Int) -> Element)
+        -> [Element]
+    {
+        guard count > 2 else { return map(inParallel: nanoseconds == 0, transform) }
+        let start = DispatchTime.now().uptimeNanoseconds
+        var results: [Element] = []
+        results.reserveCapacity(count)
+        for index in self {
+            results.append(transform(index))
+            let rest = index + 1..<upperBound
+            if (DispatchTime.now().uptimeNanoseconds - start) * UInt64(rest.count) >= nanoseconds
+                * UInt64(results.count)
+            {
+                return results + rest.map(inParallel: true, transform)
+            }
+        }
+        return results
+    }
 }
 
 extension Array where Element: Sendable {

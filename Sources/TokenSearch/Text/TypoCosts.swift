@@ -60,9 +60,9 @@ package enum TypoCosts {
     /// The alphabet of a letter, or nil if its script has no typos, as ideographs have none.
     @inline(__always)
     package static func alphabet(of letter: UInt32) -> UInt32? {
-        switch letter {
-        case 0x30...0x39: nil
-        case ..<0x370, 0x1E00...0x1EFF: 0
+        if letter < 0x370 { return letter &- 0x30 < 10 ? nil : 0 }
+        return switch letter {
+        case 0x1E00...0x1EFF: 0
         case 0x370..<0x1100: letter >> 7
         case 0x3041...0x3096, 0x30FC: 0x3041
         case 0xAC00...0xD7A3: 0xAC00

@@ -74,7 +74,7 @@ extension SearchSession {
         facets.reduce(into: [:]) { $0[$1.id] = histogram(of: $1.field) }
     }
 
-    var hasFacets: Bool { !filterValues.isEmpty || !histograms.isEmpty }
+    var hasFacets: Bool { facets.contains { !$0.values.isEmpty } || !histograms.isEmpty }
 
     var failure: (any Error)? {
         if case .failed(let error) = status { error } else { nil }

@@ -9,34 +9,36 @@ struct Interner: Sendable {
     var byteCount: Int { strings.byteCount + slots.byteCount }
 
     mutating func number(of value: Bytes) -> Int {
-        let (slot, entry) = find(value)
-        if entry == 0 {
-            strings.append(value)
-            slots[slot] = UInt32(count)
-            if count * 2 >= slots.count { grow() }
+        let (slot, entry) = strings.withValues { Self.find(value, in: $0, slots: slots, last: last) }
+        guard entry == 0 else {
+            last = entry &- 1
+            return last
         }
-        last = entry == 0 ? count - 1 : entry &- 1
+        last = strings.count
+        strings.append(value)
+        slots[slot] = UInt32(last + 1)
+        if (last + 1) * 2 >= slots.count { grow() }
         return last
     }
 
     func existingNumber(of value: Bytes) -> Int? {
-        let entry = find(value).entry
+        let entry = strings.withValues { Self.find(value, in: $0, slots: slots, last: last).entry }
         return entry == 0 ? nil : entry - 1
     }
 
     /// The value's number plus one; or zero, with the slot that is free for it.
     @inline(__always)
-    private func find(_ value: Bytes) -> (slot: Int, entry: Int) {
-        strings.withValues { strings in
-            // Neighbouring rows often repeat a value, and comparing is quicker than hashing.
-            if last >= 0, Self.isEqual(strings[last], value) { return (0, last &+ 1) }
-            let mask = slots.count &- 1
-            var slot = Self.hash(value) & mask
-            while true {
-                let entry = Int(slots[slot])
-                if entry == 0 || Self.isEqual(strings[entry &- 1], value) { return (slot, entry) }
-                slot = (slot &+ 1) & mask
-            }
+    private static func find(
+        _ value: Bytes, in strings: ByteStrings.View, slots: MappableArray<UInt32>, last: Int
+    ) -> (slot: Int, entry: Int) {
+        // Neighbouring rows often repeat a value, and comparing is quicker than hashing.
+        if last >= 0, isEqual(strings[last], value) { return (0, last &+ 1) }
+        let mask = slots.count &- 1
+        var slot = hash(value) & mask
+        while true {
+            let entry = Int(slots[slot])
+            if entry == 0 || isEqual(strings[entry &- 1], value) { return (slot, entry) }
+            slot = (slot &+ 1) & mask
         }
     }
 
@@ -64,21 +66,22 @@ struct Interner: Sendable {
 
     @inline(__always)
     private static func hash(_ value: Bytes) -> Int {
-        var hash = UInt64(truncatingIfNeeded: value.count)
-        func mix(_ word: UInt64) {
-            hash = (hash ^ word) &* 0x9E37_79B9_7F4A_7C15
-            hash = (hash ^ hash &>> 32) &* 0x9E37_79B9_7F4A_7C15
-            hash ^= hash &>> 32
+        func mixed(_ number: UInt64) -> UInt64 {
+            let product = number &* 0x9E37_79B9_7F4A_7C15
+            return product ^ product &>> 32
         }
+        var hash = UInt64(truncatingIfNeeded: value.count)
         var position = 0
         while position &+ 8 < value.count {
-            mix(word(value, position))
+            hash = mixed(hash ^ word(value, position))
             position &+= 8
         }
-        var short: UInt64 = 0
-        if value.count < 8 { (0..<value.count).visit { short = (short | UInt64(value[$0])) &<< 8 } }
-        mix(value.count >= 8 ? word(value, value.count &- 8) : short)
-        return Int(truncatingIfNeeded: hash)
+        var end = value.count >= 8 ? word(value, value.count &- 8) : 0
+        while value.count < 8, position < value.count {
+            end = (end | UInt64(value[position])) &<< 8
+            position &+= 1
+        }
+        return Int(truncatingIfNeeded: mixed(mixed(hash ^ end)))
     }
 
     @inline(__always)

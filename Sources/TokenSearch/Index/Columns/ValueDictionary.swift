@@ -6,7 +6,7 @@ struct ValueDictionary: Sendable {
     private(set) var chunks: [TextColumn] = []
     /// The number of live records with each code.
     private(set) var counts: [Int32] = []
-    private(set) var variants = SpellingVariants()
+    @Indirect private(set) var variants = SpellingVariants()
     /// The number of codes and variants that some live record has.
     private(set) var usedCount = 0
 

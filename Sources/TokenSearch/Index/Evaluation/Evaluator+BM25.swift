@@ -54,7 +54,7 @@ extension Evaluator {
         let tests = words.map {
             $0.ways.map { way in way.others.map { prepare(.text(field: way.field, $0.pattern)) } }
         }
-        let scored = mapSegments(rows: unranked.reduce(0) { $0 + $1.count }) { segment -> Candidates in
+        let scored = mapSegments { segment -> Candidates in
             var candidates = Candidates(segment: segment, rows: unranked[segment])
             guard !candidates.rows.isEmpty else { return candidates }
             candidates.list.reserveCapacity(candidates.rows.count)

@@ -153,11 +153,12 @@ extension Evaluator {
 
     @inline(__always)
     func visitNumbers(
-        _ field: Int, _ measure: Measure = .value, among rows: [RowSet], _ body: (_ row: Int, Double) -> Void
+        _ field: Int, _ measure: Measure = .value, among rows: [RowSet], in segment: Int? = nil,
+        _ body: (_ row: Int, Double) -> Void
     ) {
         var offsets = ZoneOffsets()
         let isPlain = measure == .value
-        visitColumns(field, among: rows) { column, positions, firstRow in
+        visitColumns(field, among: rows, in: segment) { column, positions, firstRow in
             let isSparse = column.sparseRows != nil
             column.numbers.values.withUnsafeBufferPointer { values in
                 positions.visit { position in
@@ -172,10 +173,10 @@ extension Evaluator {
 
     @inline(__always)
     func visitColumns(
-        _ field: Int, among rows: [RowSet],
+        _ field: Int, among rows: [RowSet], in segment: Int? = nil,
         _ body: (Segment.Column, _ positions: RowSet, _ firstRow: Int) -> Void
     ) {
-        for segment in rows.indices where !rows[segment].isEmpty {
+        for segment in segment.map({ $0..<$0 + 1 }) ?? rows.indices where !rows[segment].isEmpty {
             let column = store.segments[segment].columns[field]
             body(column, column.positions(of: rows[segment]), segment * store.tuning.segmentSize)
         }

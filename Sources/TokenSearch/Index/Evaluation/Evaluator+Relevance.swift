@@ -40,31 +40,39 @@ extension Evaluator {
     private func rankText(
         _ field: Int, matching patterns: [TextPattern], by rank: Relevance.Rank?, _ page: inout PageBuilder
     ) {
-        var best = TopK(limit: page.missing)
-        visitColumns(field, among: page.unranked) { column, positions, firstRow in
-            // Once the list is full, only a shorter value gets in.
-            let longest = rank == nil ? max(best.keyLimit, 1) - 1 : .max
-            let positions =
-                positions.count > 64 ? column.text.rows(thatMayFit: longest, among: positions) : positions
+        let best = Locked(TopK(limit: page.missing))
+        let unranked = page.unranked
+        _ = mapSegments { segment in
+            guard !unranked[segment].isEmpty else { return }
+            let column = store.segments[segment].columns[field]
+            let firstRow = segment * store.tuning.segmentSize
+            var positions = column.positions(of: unranked[segment])
+            if rank == nil, positions.count > 64 {
+                // Once the list is full, only a shorter value gets in.
+                let longest = best.withValue { $0.keyLimit(forItemsFrom: firstRow) }
+                positions = column.text.rows(thatMayFit: longest, among: positions)
+            }
             var found = RowSet()
             for pattern in patterns {
                 found = found.union(column.positions(matching: pattern, among: positions))
             }
             guard !found.isEmpty else { return }
             let ranks = rankKeys(rank, firstRow: firstRow)
-            column.text.values.withValues { values in
-                found.visit { position in
-                    let length = UInt64(truncatingIfNeeded: values.range(position).count)
-                    if let ranks {
-                        let row = column.row(at: position)
-                        best.offer(firstRow + row, key: ranks.key(row), second: length)
-                    } else if length <= best.keyLimit {
-                        best.offer(firstRow + column.row(at: position), key: length)
+            best.withValue { best in
+                column.text.values.withValues { values in
+                    found.visit { position in
+                        let length = UInt64(truncatingIfNeeded: values.range(position).count)
+                        if let ranks {
+                            let row = column.row(at: position)
+                            best.offer(firstRow + row, key: ranks.key(row), second: length)
+                        } else if length <= best.keyLimit {
+                            best.offer(firstRow + column.row(at: position), key: length)
+                        }
                     }
                 }
             }
         }
-        page.take(best.finish())
+        page.take(best.withValue { $0.finish() })
     }
 
     private func rankCodes(

@@ -134,10 +134,7 @@ final class Evaluator {
         let test = prepare(filter)
         if case .any(let tests) = test, tests.isEmpty { return nothing }
         // A database gives its records on one thread only.
-        let isSlow =
-            (test.cost > 2 || store.tuning.postingsThreshold == .max || store.tuning.hasLongRows)
-            && test.cost < 1000
-        let found = mapSegments(rows: isSlow ? start.count : 0) {
+        let found = mapSegments(mayShare: test.cost < 1000) {
             rows(passing: test, among: start.rows[$0], in: $0)
         }
         return found.allSatisfy(\.isEmpty) ? nothing : Matches(found)
@@ -157,9 +154,10 @@ final class Evaluator {
         }
     }
 
-    /// Maps each segment's number, on all cores if the work is to read that many rows.
-    func mapSegments<Element: Sendable>(rows: Int, _ transform: (Int) -> Element) -> [Element] {
-        store.segments.indices.map(inParallel: rows >= store.tuning.parallelThreshold, transform)
+    /// Maps each segment's number, on all cores if that turns out to be slow.
+    func mapSegments<Element: Sendable>(mayShare: Bool = true, _ transform: (Int) -> Element) -> [Element] {
+        guard mayShare else { return store.segments.indices.map(transform) }
+        return store.segments.indices.map(inParallelFrom: store.tuning.parallelNanoseconds, transform)
     }
 
     /// The codes of the values that match. Filtering, ranking and suggesting all ask for the same ones.

@@ -31,6 +31,11 @@ struct TopK {
         if entries.count / 2 >= limit { trim() }
     }
 
+    /// ``keyLimit`` for items from `first` on that have only a key, and so lose a tie with a lower item.
+    func keyLimit(forItemsFrom first: Int) -> UInt64 {
+        last.map { $0.item < first ? max(keyLimit, 1) - 1 : keyLimit } ?? keyLimit
+    }
+
     /// The best items, in order.
     mutating func finish() -> [Int] {
         trim()

@@ -17,6 +17,8 @@ extension Postings {
         /// Nil while counting.
         var storage: UnsafeMutablePointer<UInt16>?
         private var slots = Self.emptySlots(64)
+        /// The number of slots, less one.
+        private var mask = 63
         private var keyCount = 0
 
         func deallocate() { slots.deallocate() }
@@ -43,7 +45,7 @@ extension Postings {
         mutating func layOut(bitsetLength: Int) -> (keys: [UInt32], offsets: [UInt32]) {
             var pairs: [UInt64] = []
             pairs.reserveCapacity(keyCount)
-            slots.indices.visit {
+            (0..<mask + 1).visit {
                 if slots[$0].key != Slot.noKey { pairs.append(UInt64(slots[$0].key) << 16) }
             }
             Postings.sortByKey(&pairs)
@@ -62,22 +64,21 @@ extension Postings {
 
         @inline(__always)
         private func slot(for key: UInt32) -> UnsafeMutablePointer<Slot> {
-            let mask = slots.count &- 1
-            let first = slots.baseAddress.unsafelyUnwrapped
+
             var index = Int(truncatingIfNeeded: (UInt64(key) &* 0x9E37_79B9_7F4A_7C15) &>> 36) & mask
-            while case let found = first[index].key, found != key, found != Slot.noKey {
+            while case let found = slots[index].key, found != key, found != Slot.noKey {
                 index = (index &+ 1) & mask
             }
-            return first + index
+            return slots + index
         }
 
         @inline(never)
         private mutating func insert(_ key: UInt32) -> UnsafeMutablePointer<Slot> {
             keyCount += 1
-            if keyCount * 2 > slots.count {
-                let old = slots
-                slots = Self.emptySlots(old.count * 2)
-                old.indices.visit {
+            if keyCount * 2 > mask {
+                let (old, count) = (slots, mask + 1)
+                (slots, mask) = (Self.emptySlots(count * 2), count * 2 - 1)
+                (0..<count).visit {
                     if old[$0].key != Slot.noKey { self.slot(for: old[$0].key).pointee = old[$0] }
                 }
                 old.deallocate()
@@ -87,9 +88,9 @@ extension Postings {
             return slot
         }
 
-        private static func emptySlots(_ count: Int) -> UnsafeMutableBufferPointer<Slot> {
-            let slots = UnsafeMutableBufferPointer<Slot>.allocate(capacity: count)
-            slots.initialize(repeating: Slot())
+        private static func emptySlots(_ count: Int) -> UnsafeMutablePointer<Slot> {
+            let slots = UnsafeMutablePointer<Slot>.allocate(capacity: count)
+            slots.initialize(repeating: Slot(), count: count)
             return slots
         }
     }

@@ -145,7 +145,8 @@ final class TypoCorrector {
         func lookUp(in dictionary: WordDictionary) -> Set<WordDictionary.Near> {
             let prefixLimit = min(limit, search.prefixLimit(ofWordAt: word))
             return dictionary.words(
-                near: search.letters(ofWordAt: word), limit: limit, prefixLimit: prefixLimit)
+                near: search.letters(ofWordAt: word), limit: limit, prefixLimit: prefixLimit,
+                tuning: store.tuning)
         }
         let fields = search.words[word].fields
         // The words of a few rows are quicker to gather than the dictionary's near words are to try.

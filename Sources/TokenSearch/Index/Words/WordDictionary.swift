@@ -51,11 +51,11 @@ struct WordDictionary: Sendable {
     }
 
     /// The words within `limit` of `typed`, and the starts of words within `prefixLimit`.
-    func words(near typed: [UInt32], limit: Int, prefixLimit: Int) -> Set<Near> {
+    func words(near typed: [UInt32], limit: Int, prefixLimit: Int, tuning: Tuning = Tuning()) -> Set<Near> {
         let tries = [built.value] + runs + (recent.count > 0 ? [WordTrie(recent.strings)] : [])
-        // Two typos among many words take milliseconds, so all cores share the first letters.
-        let shares: UInt32 = limit > 10 && tries[0].count > 100_000 ? 8 : 1
-        return (0..<Int(shares)).map(inParallel: true) { share in
+        // Among many words this can take milliseconds, so all cores may share the first letters.
+        let shares: UInt32 = tries[0].count > tuning.parallelThreshold ? 8 : 1
+        return (0..<Int(shares)).map(inParallelFrom: tuning.parallelNanoseconds) { share in
             Self.words(in: tries, near: typed, limit: limit, prefixLimit: prefixLimit) {
                 $0 % shares == share
             }
@@ -101,7 +101,8 @@ struct WordDictionary: Sendable {
                 while position < value.count, !Words.isSeparator(value.scalar(at: &next)) { position = next }
                 let end = position
                 position = Words.skippingSeparators(from: end, to: value.count, in: value)
-                if isWhole, position < value.count, !value.part(end..<position).contains(0x20) {
+                if isWhole, position < value.count, !value.part(end..<position).hasByte(where: { $0 == 0x20 })
+                {
                     addRuns(in: value, from: start)
                 }
             }

@@ -1,5 +1,5 @@
 /// The words of a search field, ready to be read: their atoms, and all that is known without the data.
-struct Phrase {
+final class Phrase {
     /// Longer text is a quotation rather than a request, and is not read.
     static let mostAtoms = 96
     /// The most atoms in one value.

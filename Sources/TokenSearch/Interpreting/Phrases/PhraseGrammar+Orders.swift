@@ -47,7 +47,7 @@ extension PhraseGrammar {
 
     /// The fields that a superlative or a comparative may be about, the likeliest first.
     func fields(for concept: Concept) -> [Int] {
-        let usable = { (fields: [Int]) in
+        func usable(_ fields: [Int]) -> [Int] {
             fields.filter { catalog.fields[$0].measure(from: environment.origin) != nil }
         }
         let amounts = usable(fields.amounts).filter { !yearFields.contains($0) }

@@ -1,7 +1,7 @@
 /// Cuts a phrase into spans with meanings. It is a pure function of the words, the schema and the evidence.
 ///
 /// Each position offers a few spans, and one pass finds the cheapest way to cover the phrase with them.
-struct PhraseGrammar {
+final class PhraseGrammar {
     let phrase: Phrase
     let catalog: Catalog
     let environment: SearchEnvironment

@@ -1,5 +1,5 @@
 /// Reads the plain words of a field as terms, by the schema and by the values that a back end has listed.
-struct PhraseReader {
+final class PhraseReader {
     let phrase: Phrase
     let fields: PhraseFields
     private let catalog: Catalog
