@@ -69,15 +69,20 @@ import TokenSearchTestSupport
         column.refresh(tuning)
         var copies = [(column: column, texts: texts), (column: column, texts: texts)]
         var found = 0
-        for _ in 0..<250 {
+        for _ in 0..<320 {
             let letters = TextNormalizer.fold(word(&random, 2...6))
-            let pattern =
+            let source = random.pick(texts)
+            let phrase = String(String(utf8: source).dropFirst(random.below(40)).prefix(3 + random.below(12)))
+            var pattern =
                 random.oneIn(8)
                 ? TextPattern(anyOf: ["", "s", "ed"].map { letters + $0.utf8 })
                 : TextPattern(
                     bytes: letters, place: .wordStart,
                     kind: random.pick([.literal, .joined, .split, .punctuated]),
                     endsWord: random.oneIn(2))
+            if random.oneIn(4), let literal = TextPattern(phrase, random.pick([.wordStart, .anywhere])) {
+                pattern = literal
+            }
             for copy in [0, 1, 0] {
                 let (row, edited) = (random.below(60), text(&random))
                 copies[copy].column.set(edited, at: row)

@@ -70,8 +70,8 @@ struct TextMatcher {
         return nil
     }
 
-    /// Passes over text sixteen bytes at a time, to where the needle's first byte follows none of a to z and is
-    /// followed by its second byte or by none of a to z. `start` must be above zero.
+    /// Passes over text sixteen bytes at a time, to where the needle's first byte follows none of a to z, and the next
+    /// two bytes are the needle's or none of a to z. `start` must be above zero.
     @inline(__always)
     private func skippingToCandidate(from start: Int, to end: Int, in text: Bytes) -> Int {
         typealias Lanes = SIMD16<UInt8>
@@ -84,9 +84,15 @@ struct TextMatcher {
         }
         let first = Lanes(repeating: needle[0])
         let second = Lanes(repeating: needle[1])
+        let third = Lanes(repeating: needle[min(2, needle.count - 1)])
+        let isShort = SIMD2<UInt64>(repeating: needle.count == 2 ? .max : 0)
         var position = start
-        while position < min(end, text.count &- 16) {
-            let follows = (lanes(at: position &+ 1) .== second).bits | noLetters(at: position &+ 1)
+        while position < min(end, text.count &- 17) {
+            let (next, after) = (lanes(at: position &+ 1), lanes(at: position &+ 2))
+            let follows =
+                (next .== second).bits & ((after .== third).bits | isShort)
+                | ((next .== second).bits | noLetters(at: position &+ 1)) & noLetters(at: position &+ 2)
+                | noLetters(at: position &+ 1) & (after .== second).bits
             let hits = (lanes(at: position) .== first).bits & noLetters(at: position &- 1) & follows
             if hits[0] != 0 { return position &+ hits[0].trailingZeroBitCount &>> 3 }
             if hits[1] != 0 { return position &+ 8 &+ hits[1].trailingZeroBitCount &>> 3 }

@@ -165,7 +165,10 @@ struct TextColumn: Sendable {
         let inOneWord =
             pattern.kind == .split
             ? RowSet() : exactWords.rows(matching: pattern, insteadOfReading: rows.count * values.meanLength)
-        guard let sure = inOneWord?.intersection(rows) else { return check(rows, against: pattern) }
+        guard let sure = inOneWord?.intersection(rows) else {
+            let phrases = pattern.kind == .literal ? postings.words?.narrow(rows, toPhrase: pattern) : nil
+            return check(phrases ?? rows, against: pattern)
+        }
         guard pattern.kind != .literal else { return sure }
         var open = rows.subtracting(sure)
         if let words = postings.words, !open.isEmpty {
@@ -180,7 +183,12 @@ struct TextColumn: Sendable {
             }
             open = open.intersection(split)
         }
-        return sure.union(check(open, against: pattern))
+        guard pattern.kind == .joined, !open.isEmpty else { return sure.union(check(open, against: pattern)) }
+        // These can only match as several words, and filtering has read most of them for that already.
+        open = self.rows(
+            matching: TextPattern(bytes: pattern.bytes, place: .wordStart, kind: .split), among: open)
+        return sure.union(
+            pattern.place == .wordStart && !pattern.endsWord ? open : check(open, against: pattern))
     }
 
     /// Tells how often each of `rows` has the whole words that a pattern stands for. Each has at least one.

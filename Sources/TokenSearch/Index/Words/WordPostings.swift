@@ -11,6 +11,12 @@ struct WordPostings: Sendable {
         @inline(__always)
         static func hash(_ hash: UInt32, adding letter: UInt32) -> UInt32 { (hash ^ letter) &* 0x0100_0193 }
 
+        static func hash(of word: Bytes) -> UInt32 {
+            var (hash, position) = (seed, 0)
+            while position < word.count { hash = Self.hash(hash, adding: word.scalar(at: &position)) }
+            return hash
+        }
+
         /// The first key of a word with two given letters after it.
         @inline(__always)
         static func key(_ hash: UInt32, before first: UInt32, _ second: UInt32) -> UInt32 {
@@ -83,12 +89,26 @@ struct WordPostings: Sendable {
     /// The rows that may have one of the whole words that a pattern stands for.
     func rows(withWordsOf pattern: TextPattern) -> RowSet {
         var sets: [Int] = []
-        pattern.visitWords { word in
-            var (hash, position) = (Key.seed, 0)
-            while position < word.count { hash = Key.hash(hash, adding: word.scalar(at: &position)) }
-            sets += postings.sets(withKeys: Key.all(hash))
-        }
+        pattern.visitWords { sets += postings.sets(withKeys: Key.all(Key.hash(of: $0))) }
         return postings.rows(inAnyOf: sets)
+    }
+
+    /// Those of `rows` that may have a literal pattern: they have each of its whole words before the right letters.
+    func narrow(_ rows: RowSet, toPhrase pattern: TextPattern) -> RowSet {
+        pattern.bytes.withUnsafeBufferPointer { text in
+            var (rows, position) = (rows, 0)
+            while !rows.isEmpty, let word = Words.next(in: text, from: &position) {
+                var next = Words.skippingSeparators(from: position, to: text.count, in: text)
+                guard next < text.count, word.lowerBound > 0 || pattern.place <= .wordStart else { continue }
+                let first = text.scalar(at: &next)
+                next = Words.skippingSeparators(from: next, to: text.count, in: text)
+                let keys = Key.all(
+                    Key.hash(of: text.part(word)), before: first,
+                    next < text.count ? text.scalar(at: &next) : nil)
+                rows = rows.intersection(postings.rows(inAnyOf: postings.sets(withKeys: keys)))
+            }
+            return rows
+        }
     }
 
     /// The rows that may have `letters` as one word, as the start of several, or either.
