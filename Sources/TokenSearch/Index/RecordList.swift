@@ -18,6 +18,8 @@ struct RecordList<Record: Sendable>: Sendable {
 
     /// The records in some rows. It works with pointers, since generic code would copy each record and slice again.
     func records(in rows: [Int]) -> [Record] {
+        // With no capacity, the initialiser writes to the empty array that all threads share.
+        guard !rows.isEmpty else { return [] }
         let size = Self.sliceSize
         return [Record](unsafeUninitializedCapacity: rows.count) { records, count in
             guard let first = records.baseAddress else { return }
