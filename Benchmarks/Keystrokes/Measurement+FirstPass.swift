@@ -22,7 +22,6 @@ extension Measurement {
         let replays = replayInTurn(scripts, rounds: 3)
         return [
             "rows": records.count, "build": build, "peakBytes": peak, "textBytes": textBytes,
-
             "times": first[0], "phrases": first[1], "replays": replays[0] + replays[1],
             "texts": (keystrokes + phrases).map(\.text),
         ]

@@ -14,6 +14,7 @@ package struct Tuning: Sendable {
     package var reusesMatches = true
     /// Whether text columns have postings for their words too. A store sets it for a forgiving schema.
     var indexesWords = false
+
     package init() {}
 
     /// For an index that answers one query, which postings would not repay.
@@ -30,7 +31,6 @@ package struct Tuning: Sendable {
         var tuning = self
         while tuning.segmentSize > 64, tuning.segmentSize * bytes > 16 << 20 {
             tuning.segmentSize /= 2
-
             if postingsThreshold < .max { tuning.postingsThreshold = min(postingsThreshold, 64) }
             tuning.parallelThreshold = min(tuning.parallelThreshold, tuning.segmentSize * 3 / 2)
         }

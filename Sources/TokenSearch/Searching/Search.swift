@@ -41,7 +41,6 @@ struct Search {
         context = try SearchContext(input, catalog: catalog)
         facets = try FacetCounter(context)
         statistics = try StatisticsCounter(context)
-
         do {
             typed = try context.parse(input.contents, caret: input.caret)
             searched = context.relaxingDraft(of: typed)

@@ -42,6 +42,21 @@ extension Bytes {
         return offset == needle.count
     }
 
+    /// Eight bytes as one number, the first in its lowest byte.
+    @inline(__always)
+    func eight(at position: Int) -> UInt64 {
+        UnsafeRawBufferPointer(self).loadUnaligned(fromByteOffset: position, as: UInt64.self).littleEndian
+    }
+
+    @inline(__always)
+    func equals(_ other: Bytes) -> Bool {
+        guard count == other.count else { return false }
+        guard count >= 8 else { return holds(other, at: 0) }
+        var position = 0
+        while position &+ 8 < count, eight(at: position) == other.eight(at: position) { position &+= 8 }
+        return position &+ 8 >= count && eight(at: count &- 8) == other.eight(at: count &- 8)
+    }
+
     /// Where `needle`, which is not empty, first lies wholly within `start..<end`.
     ///
     /// Compares the needle's first and last byte at sixteen places at once. It may read past `end`,

@@ -94,8 +94,7 @@ package struct TextNormalizer {
     @inline(__always)
     private static func foldedEight(at start: Int, in text: Bytes, isAfterSpace: Bool) -> UInt64? {
         guard start &+ 8 <= text.count else { return nil }
-        let bytes = UnsafeRawBufferPointer(text).loadUnaligned(fromByteOffset: start, as: UInt64.self)
-            .littleEndian
+        let bytes = text.eight(at: start)
         let (ones, tops): (UInt64, UInt64) = (0x0101_0101_0101_0101, 0x8080_8080_8080_8080)
         // The top bit of each ASCII byte that is at least `byte`.
         func atLeast(_ byte: UInt64) -> UInt64 { (bytes &+ (0x80 &- byte) &* ones) & tops }

@@ -32,12 +32,12 @@ struct Interner: Sendable {
         _ value: Bytes, in strings: ByteStrings.View, slots: MappableArray<UInt32>, last: Int
     ) -> (slot: Int, entry: Int) {
         // Neighbouring rows often repeat a value, and comparing is quicker than hashing.
-        if last >= 0, isEqual(strings[last], value) { return (0, last &+ 1) }
+        if last >= 0, strings[last].equals(value) { return (0, last &+ 1) }
         let mask = slots.count &- 1
         var slot = hash(value) & mask
         while true {
             let entry = Int(slots[slot])
-            if entry == 0 || isEqual(strings[entry &- 1], value) { return (slot, entry) }
+            if entry == 0 || strings[entry &- 1].equals(value) { return (slot, entry) }
             slot = (slot &+ 1) & mask
         }
     }
@@ -56,15 +56,6 @@ struct Interner: Sendable {
     }
 
     @inline(__always)
-    private static func isEqual(_ left: Bytes, _ right: Bytes) -> Bool {
-        guard left.count == right.count else { return false }
-        guard left.count >= 8 else { return left.holds(right, at: 0) }
-        var position = 0
-        while position &+ 8 < left.count, word(left, position) == word(right, position) { position &+= 8 }
-        return position &+ 8 >= left.count && word(left, left.count &- 8) == word(right, left.count &- 8)
-    }
-
-    @inline(__always)
     private static func hash(_ value: Bytes) -> Int {
         func mixed(_ number: UInt64) -> UInt64 {
             let product = number &* 0x9E37_79B9_7F4A_7C15
@@ -73,10 +64,10 @@ struct Interner: Sendable {
         var hash = UInt64(truncatingIfNeeded: value.count)
         var position = 0
         while position &+ 8 < value.count {
-            hash = mixed(hash ^ word(value, position))
+            hash = mixed(hash ^ value.eight(at: position))
             position &+= 8
         }
-        var end = value.count >= 8 ? word(value, value.count &- 8) : 0
+        var end = value.count >= 8 ? value.eight(at: value.count &- 8) : 0
         while value.count < 8, position < value.count {
             end = (end | UInt64(value[position])) &<< 8
             position &+= 1
@@ -84,10 +75,6 @@ struct Interner: Sendable {
         return Int(truncatingIfNeeded: mixed(mixed(hash ^ end)))
     }
 
-    @inline(__always)
-    private static func word(_ value: Bytes, _ position: Int) -> UInt64 {
-        UnsafeRawBufferPointer(value).loadUnaligned(fromByteOffset: position, as: UInt64.self)
-    }
 }
 
 extension Interner {

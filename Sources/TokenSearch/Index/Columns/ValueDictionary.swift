@@ -28,11 +28,7 @@ struct ValueDictionary: Sendable {
 
     /// The number of a spelling among the variants, or 0 if it is the value's first spelling.
     mutating func variant(of code: UInt32, spelling: Bytes) -> UInt32 {
-        let isFirst =
-            code == 0
-            || spellings.withValues {
-                $0[Int(code)].count == spelling.count && $0[Int(code)].holds(spelling, at: 0)
-            }
+        let isFirst = code == 0 || spellings.withValues { $0[Int(code)].equals(spelling) }
         return isFirst ? 0 : variants.variant(of: code, spelling: spelling)
     }
 

@@ -64,7 +64,6 @@ extension Postings {
 
         @inline(__always)
         private func slot(for key: UInt32) -> UnsafeMutablePointer<Slot> {
-
             var index = Int(truncatingIfNeeded: (UInt64(key) &* 0x9E37_79B9_7F4A_7C15) &>> 36) & mask
             while case let found = slots[index].key, found != key, found != Slot.noKey {
                 index = (index &+ 1) & mask

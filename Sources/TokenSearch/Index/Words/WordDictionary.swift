@@ -51,7 +51,7 @@ struct WordDictionary: Sendable {
     }
 
     /// The words within `limit` of `typed`, and the starts of words within `prefixLimit`.
-    func words(near typed: [UInt32], limit: Int, prefixLimit: Int, tuning: Tuning = Tuning()) -> Set<Near> {
+    func words(near typed: [UInt32], limit: Int, prefixLimit: Int, tuning: Tuning) -> Set<Near> {
         let tries = [built.value] + runs + (recent.count > 0 ? [WordTrie(recent.strings)] : [])
         // Among many words this can take milliseconds, so all cores may share the first letters.
         let shares: UInt32 = tries[0].count > tuning.parallelThreshold ? 8 : 1

@@ -18,8 +18,10 @@ final class PhraseGrammar {
     /// The runs of atoms that are some record's whole title.
     let titles: [Range<Int>]
 
-    init(_ phrase: Phrase, catalog: Catalog, environment: SearchEnvironment, evidence: ValueEvidence) {
-        let fields = catalog.phraseFields(phrase.lexicon)
+    init(
+        _ phrase: Phrase, catalog: Catalog, fields: PhraseFields, environment: SearchEnvironment,
+        evidence: ValueEvidence
+    ) {
         self.phrase = phrase
         self.catalog = catalog
         self.environment = environment

@@ -28,14 +28,15 @@ final class PhraseReader {
     }
 
     private func readAfresh(_ evidence: ValueEvidence) -> Reading? {
-        let grammar = PhraseGrammar(phrase, catalog: catalog, environment: environment, evidence: evidence)
+        let grammar = PhraseGrammar(
+            phrase, catalog: catalog, fields: fields, environment: environment, evidence: evidence)
         let spans = grammar.spans()
         // Most keystrokes end here: a word or two that mean nothing to the grammar.
         if spans.allSatisfy(\.isWord), !isKnown(phrase.atoms[phrase.atoms.count - 1], isWhole: !isUnfinished)
         {
             return nil
         }
-        var reading = ReadingBuilder(spans, of: phrase, catalog: catalog, fields: grammar.fields).reading()
+        var reading = ReadingBuilder(spans, of: phrase, catalog: catalog, fields: fields).reading()
         markEnd(of: &reading, spans: spans)
         markParts(of: &reading, spans: spans, grammar)
         let isPending = reading.words.last?.isPending == true
